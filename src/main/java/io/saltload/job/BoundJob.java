@@ -1,0 +1,36 @@
+package io.saltload.job;
+
+import io.saltload.cell.Column;
+import io.saltload.cell.ValueWriter;
+import io.saltload.rowkey.KeyFormat;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A job checked against its source's schema: all that a task needs to turn rows into cells.
+ *
+ * @param columns the source columns to read, each once, in the order that positions refer to
+ * @param cells in HBase's order: by family, then qualifier, as unsigned UTF-8 bytes
+ * @param ranks the columns of {@code keep_highest}
+ * @param fingerprint a stable digest that changes when the job would read or write other values
+ */
+public record BoundJob(
+    List<Column> columns,
+    KeyFormat key,
+    List<CellColumn> cells,
+    List<Rank> ranks,
+    String fingerprint)
+    implements Serializable {
+
+  /** A column that decides between duplicates, with its {@link io.saltload.cell.Ranking}. */
+  public record Rank(int at, ValueWriter writer) implements Serializable {}
+
+  /**
+   * Binds a job to every column that its source offers, or again to its own {@link #columns}.
+   *
+   * @throws io.saltload.problem.Failure with every unknown column and unfit type
+   */
+  public static BoundJob bind(Job job, List<Column> schema) {
+    throw new UnsupportedOperationException();
+  }
+}

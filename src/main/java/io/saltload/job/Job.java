@@ -1,0 +1,28 @@
+package io.saltload.job;
+
+import io.saltload.rowkey.Layout;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job file as a checked, immutable value. */
+public record Job(
+    String name,
+    ZoneId zone,
+    Source source,
+    Layout rowkey,
+    Target target,
+    @Nullable String workDir,
+    List<String> keepHighest,
+    Checks checks) {
+
+  /** Limits that each slice must keep before HBase changes. */
+  public record Checks(long maxRejectedRows, long minRows, double maxShrinkPercent) {
+    public static final Checks DEFAULT = new Checks(0, 1, 50);
+  }
+
+  /** How many leading key parts it takes to hold the whole slice, or 0 if the key does not. */
+  public int partsHoldingSlice() {
+    throw new UnsupportedOperationException();
+  }
+}

@@ -1,0 +1,24 @@
+package io.saltload.job;
+
+import io.saltload.cell.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the rows come from: exactly one of {@code table} and {@code sql}.
+ *
+ * @param waitFor tables and paths; like {@code sql} and {@code where}, see {@link Slice#fill}
+ * @param types column types stated for readers that have no Hive at hand
+ */
+public record Source(
+    @Nullable String table,
+    @Nullable String sql,
+    Grain grain,
+    List<SliceColumn> sliceColumns,
+    @Nullable String where,
+    List<String> waitFor,
+    List<Column> types) {
+
+  /** A column of {@code table} and the pattern in which it spells the slice. */
+  public record SliceColumn(String column, String pattern) {}
+}

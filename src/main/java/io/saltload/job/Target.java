@@ -1,0 +1,52 @@
+package io.saltload.job;
+
+import io.saltload.cell.Encoding;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The HBase table and what goes into it.
+ *
+ * @param slicesAre given or inferred; a job without slices is {@code SNAPSHOTS}
+ */
+public record Target(
+    String table,
+    Encoding encoding,
+    List<Family> families,
+    @Nullable Create create,
+    SlicesAre slicesAre,
+    BulkReplication bulkReplication) {
+
+  /** How one slice relates to the others. */
+  public enum SlicesAre {
+    SEPARATE,
+    SNAPSHOTS,
+    CHANGES
+  }
+
+  /** What the job states, in {@code bulk_replication}, about replicated families. */
+  public enum BulkReplication {
+    UNKNOWN,
+    /** The servers replicate bulk loads. */
+    ENABLED,
+    /** The peers may miss this job's data. */
+    NOT_NEEDED
+  }
+
+  /** A family holds its {@code columns}, or one qualifier for each entry of a map column. */
+  public record Family(String name, List<Mapping> columns, @Nullable Mapping entries) {}
+
+  /** A source column, or "*", with the qualifier and encoding that it was given, if any. */
+  public record Mapping(String column, @Nullable String name, @Nullable Encoding encoding) {}
+
+  /**
+   * The table to create if there is none.
+   *
+   * @param regions how many to aim for if {@code splits} is empty
+   * @param splits ascending, distinct and not empty
+   * @param families the HBase shell's attributes, in upper case, by family
+   */
+  public record Create(
+      int regions, List<byte[]> splits, Map<String, Map<String, String>> families) {}
+}

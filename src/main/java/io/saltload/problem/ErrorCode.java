@@ -1,0 +1,61 @@
+package io.saltload.problem;
+
+/** Every failure by name. Names appear in reports and in the troubleshooting page. */
+public enum ErrorCode {
+  BUG(ExitStatus.BUG),
+
+  BAD_ARGUMENT(ExitStatus.INVALID),
+  BAD_JOB_FILE(ExitStatus.INVALID),
+  UNKNOWN_COLUMN(ExitStatus.INVALID),
+  UNFIT_TYPE(ExitStatus.INVALID),
+  BAD_SOURCE(ExitStatus.INVALID),
+  UNREADABLE_SOURCE(ExitStatus.INVALID),
+  KEY_SPELLING(ExitStatus.INVALID),
+  NO_HBASE_CONFIG(ExitStatus.INVALID),
+  NO_CREDENTIALS(ExitStatus.INVALID),
+  ACCESS_DENIED(ExitStatus.INVALID),
+  NO_TABLE(ExitStatus.INVALID),
+  NO_FAMILY(ExitStatus.INVALID),
+  TABLE_DISABLED(ExitStatus.INVALID),
+  UNFIT_FAMILY(ExitStatus.INVALID),
+  REPLICATED_FAMILY(ExitStatus.INVALID),
+  PHOENIX_MISMATCH(ExitStatus.INVALID),
+  BAD_WORK_DIR(ExitStatus.INVALID),
+  LAYOUT_CHANGED(ExitStatus.INVALID),
+  KEY_LIST_LOST(ExitStatus.INVALID),
+  NEWER_FORMAT(ExitStatus.INVALID),
+
+  REJECTED_ROWS(ExitStatus.REFUSED),
+  DUPLICATE_KEYS(ExitStatus.REFUSED),
+  AMBIGUOUS_KEYS(ExitStatus.REFUSED),
+  SLICES_OVERLAP(ExitStatus.REFUSED),
+  TOO_FEW_ROWS(ExitStatus.REFUSED),
+  SHRUNK(ExitStatus.REFUSED),
+  OLDER_SLICE(ExitStatus.REFUSED),
+  DROPPED_KEYS(ExitStatus.REFUSED),
+  DIFFERENCES(ExitStatus.REFUSED),
+
+  NO_PARTITION(ExitStatus.NOT_READY),
+  EARLIER_SLICE_MISSING(ExitStatus.NOT_READY),
+
+  LEASE_HELD(ExitStatus.BUSY),
+  LEASE_LOST(ExitStatus.BUSY),
+
+  CLUSTER_FAILED(ExitStatus.FAILED),
+  SOURCE_CHANGED(ExitStatus.FAILED),
+  STAGED_FILE_DAMAGED(ExitStatus.FAILED),
+  REGIONS_CROWDED(ExitStatus.FAILED),
+
+  LOAD_INTERRUPTED(ExitStatus.PARTLY_LOADED),
+  READ_BACK_FAILED(ExitStatus.PARTLY_LOADED);
+
+  private final ExitStatus exitStatus;
+
+  ErrorCode(ExitStatus exitStatus) {
+    this.exitStatus = exitStatus;
+  }
+
+  public ExitStatus exitStatus() {
+    return exitStatus;
+  }
+}

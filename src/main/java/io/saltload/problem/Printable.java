@@ -1,0 +1,50 @@
+package io.saltload.problem;
+
+import java.util.HexFormat;
+
+/** Spells users' bytes and text so that a terminal or a log shows them and never obeys them. */
+public final class Printable {
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  private Printable() {}
+
+  /** Printable ASCII as it is, and every other byte as {@code \xNN}, as the HBase shell does. */
+  public static String bytes(byte[] bytes) {
+    StringBuilder out = new StringBuilder();
+    for (byte b : bytes) {
+      if (b >= ' ' && b <= '~' && b != '\\') {
+        out.append((char) b);
+      } else {
+        out.append("\\x").append(HEX.toHexDigits(b));
+      }
+    }
+    return out.toString();
+  }
+
+  /** The text with its control characters, line breaks included, as {@code \xNN}. */
+  public static String text(String text) {
+    StringBuilder out = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isISOControl(c)) {
+        out.append("\\x").append(HEX.toHexDigits((byte) c));
+      } else {
+        out.append(c);
+      }
+    }
+    return out.toString();
+  }
+
+  /** The start of a text that may be too long for a message. */
+  public static String shortened(String text) {
+    int limit = 200;
+    return text.codePointCount(0, text.length()) <= limit
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, limit)) + "...";
+  }
+
+  /** One word of a POSIX shell's command line. */
+  public static String shellWord(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}
