@@ -4,8 +4,16 @@ import java.util.Arrays;
 
 /** A growing byte buffer that is reused from row to row and can be edited in place. */
 public final class ByteSink {
-  private byte[] bytes = new byte[256];
+  private byte[] bytes;
   private int length;
+
+  public ByteSink() {
+    this(256);
+  }
+
+  public ByteSink(int capacity) {
+    bytes = new byte[capacity];
+  }
 
   /** The backing array. It is replaced when the sink grows. */
   public byte[] array() {
@@ -44,6 +52,38 @@ public final class ByteSink {
   public void put(byte[] source, int from, int count) {
     int offset = extend(count);
     System.arraycopy(source, from, bytes, offset, count);
+  }
+
+  /** Appends the low {@code count} bytes of {@code bits}, the most significant first. */
+  public void putBits(long bits, int count) {
+    int offset = extend(count);
+    for (int i = 0; i < count; i++) {
+      bytes[offset + i] = (byte) (bits >>> (8 * (count - 1 - i)));
+    }
+  }
+
+  /** Inserts {@code count} copies of a byte at {@code at}. */
+  public void insert(int at, int oneByte, int count) {
+    int end = extend(count);
+    System.arraycopy(bytes, at, bytes, at + count, end - at);
+    Arrays.fill(bytes, at, at + count, (byte) oneByte);
+  }
+
+  /** Whether the byte occurs from {@code from} on. */
+  public boolean holds(int from, byte oneByte) {
+    for (int i = from; i < length; i++) {
+      if (bytes[i] == oneByte) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Drops copies of a byte from the end, but nothing before {@code from}. */
+  public void trimEnd(int from, int oneByte) {
+    while (length > from && bytes[length - 1] == (byte) oneByte) {
+      length--;
+    }
   }
 
   /** A copy of everything from {@code from} on. */

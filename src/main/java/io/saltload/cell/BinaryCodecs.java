@@ -1,0 +1,110 @@
+package io.saltload.cell;
+
+import java.math.BigInteger;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** Values as HBase's Bytes class writes them, which Hive's #b columns and hbase-spark read. */
+final class BinaryCodecs {
+  private BinaryCodecs() {}
+
+  static Optional<Codec> hive(ColumnType type, ZoneId zone) {
+    // Hive delimits nested types as text even under #b, and looks for its NULL in every cell.
+    return type.isNested() ? NestedText.of(type, zone) : hiveKey(type).map(NestedText::neverNull);
+  }
+
+  static Optional<Codec> hiveKey(ColumnType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> Optional.of(flag(1));
+      case TINYINT, SMALLINT, INT, BIGINT -> Optional.of(integer(type, false));
+      case FLOAT -> Optional.of(ieeeFloat());
+      case DOUBLE -> Optional.of(ieeeDouble());
+      case STRING -> Optional.of(TextCodecs.STRING);
+      case BINARY -> Optional.of(TextCodecs.RAW);
+      case DECIMAL, VARCHAR, CHAR, DATE, TIMESTAMP, TIMESTAMP_NTZ, ARRAY, MAP, STRUCT, OTHER ->
+          Optional.empty();
+    };
+  }
+
+  static Optional<Codec> spark(ColumnType type, ZoneId zone) {
+    return switch (type.kind()) {
+      case BOOLEAN -> Optional.of(flag(0xFF));
+      case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, STRING, BINARY -> hiveKey(type);
+      case VARCHAR -> Optional.of(TextCodecs.STRING);
+      case CHAR -> Optional.of(TextCodecs.UNPADDED_CHAR);
+      case DATE -> Optional.of(date(new EpochMillis(zone), 0));
+      case TIMESTAMP -> Optional.of(wholeMillis(new EpochMillis(zone)));
+      case DECIMAL, TIMESTAMP_NTZ, ARRAY, MAP, STRUCT, OTHER -> Optional.empty();
+    };
+  }
+
+  static Codec flag(int yes) {
+    return Codec.fixed(
+        1, (row, at, out) -> out.put(row.getBoolean(at) ? yes : 0), bytes -> bytes[0] != 0);
+  }
+
+  /** Two's complement, which sorts as the values do once its top bit is flipped. */
+  static Codec integer(ColumnType type, boolean flipTopBit) {
+    long flip = flipTopBit ? Long.MIN_VALUE : 0;
+    return switch (type.kind()) {
+      case TINYINT ->
+          Codec.fixed(
+              1,
+              (row, at, out) -> out.putBits(row.getByte(at) ^ (flip >> 56), 1),
+              bytes -> (byte) (bits(bytes) ^ (flip >> 56)));
+      case SMALLINT ->
+          Codec.fixed(
+              2,
+              (row, at, out) -> out.putBits(row.getShort(at) ^ (flip >> 48), 2),
+              bytes -> (short) (bits(bytes) ^ (flip >> 48)));
+      case INT ->
+          Codec.fixed(
+              4,
+              (row, at, out) -> out.putBits(row.getInt(at) ^ (flip >> 32), 4),
+              bytes -> (int) (bits(bytes) ^ (flip >> 32)));
+      default ->
+          Codec.fixed(
+              8,
+              (row, at, out) -> out.putBits(row.getLong(at) ^ flip, 8),
+              bytes -> bits(bytes) ^ flip);
+    };
+  }
+
+  static Codec date(EpochMillis millis, long flip) {
+    return Codec.fixed(
+        8,
+        (row, at, out) -> out.putBits(millis.ofDay(row.getInt(at)) ^ flip, 8),
+        bytes -> millis.toDate(bits(bytes) ^ flip));
+  }
+
+  /** At most eight bytes as a number, the most significant first. */
+  static long bits(byte[] bytes) {
+    return new BigInteger(bytes).longValue();
+  }
+
+  private static Codec wholeMillis(EpochMillis millis) {
+    ValueWriter writer =
+        (row, at, out) -> {
+          long micros = row.getLong(at);
+          if (micros % 1000 != 0) {
+            throw new UnfitValue("has a part of a millisecond, which hbase-spark cannot hold");
+          }
+          out.putBits(millis.ofMicros(micros), 8);
+        };
+    return Codec.fixed(8, writer, bytes -> millis.toInstant(bits(bytes)));
+  }
+
+  private static Codec ieeeFloat() {
+    return Codec.fixed(
+        4,
+        (row, at, out) -> out.putBits(Float.floatToIntBits(row.getFloat(at)), 4),
+        bytes -> Float.intBitsToFloat((int) bits(bytes)));
+  }
+
+  private static Codec ieeeDouble() {
+    return Codec.fixed(
+        8,
+        (row, at, out) -> out.putBits(Double.doubleToLongBits(row.getDouble(at)), 8),
+        bytes -> Double.longBitsToDouble(bits(bytes)));
+  }
+}
