@@ -31,6 +31,6 @@ public record BoundJob(
    * @throws io.saltload.problem.Failure with every unknown column and unfit type
    */
   public static BoundJob bind(Job job, List<Column> schema) {
-    throw new UnsupportedOperationException();
+    return new Binder(job, schema).bind();
   }
 }

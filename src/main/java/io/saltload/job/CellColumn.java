@@ -23,4 +23,14 @@ public record CellColumn(
 
   /** The position of a cell that every row gets, such as Phoenix's marker. */
   public static final int CONSTANT = -1;
+
+  /** The cell by which Phoenix finds a row, even one whose other values are all NULL. */
+  static CellColumn phoenixMarker(String family) {
+    return new CellColumn(
+        family, "_0", CONSTANT, Encoding.PHOENIX, (row, at, out) -> out.put('x'), null);
+  }
+
+  public boolean isConstant() {
+    return at == CONSTANT;
+  }
 }

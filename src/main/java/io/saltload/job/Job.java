@@ -23,6 +23,6 @@ public record Job(
 
   /** How many leading key parts it takes to hold the whole slice, or 0 if the key does not. */
   public int partsHoldingSlice() {
-    throw new UnsupportedOperationException();
+    return SliceInKey.partsHolding(source, rowkey);
   }
 }

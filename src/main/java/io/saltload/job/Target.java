@@ -3,6 +3,7 @@ package io.saltload.job;
 import io.saltload.cell.Encoding;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +36,19 @@ public record Target(
   }
 
   /** A family holds its {@code columns}, or one qualifier for each entry of a map column. */
-  public record Family(String name, List<Mapping> columns, @Nullable Mapping entries) {}
+  public record Family(String name, List<Mapping> columns, @Nullable Mapping entries) {
+    public Stream<Mapping> mappings() {
+      return entries == null ? columns.stream() : Stream.of(entries);
+    }
+  }
 
   /** A source column, or "*", with the qualifier and encoding that it was given, if any. */
-  public record Mapping(String column, @Nullable String name, @Nullable Encoding encoding) {}
+  public record Mapping(String column, @Nullable String name, @Nullable Encoding encoding) {
+    /** Whether it stands for every column that the job does not map by name. */
+    public boolean isAllColumns() {
+      return column.equals("*");
+    }
+  }
 
   /**
    * The table to create if there is none.

@@ -1,0 +1,229 @@
+package io.saltload.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saltload.cell.Column;
+import io.saltload.cell.ColumnType;
+import io.saltload.cell.Encoding;
+import io.saltload.cell.Ranking;
+import io.saltload.job.BoundJob.Rank;
+import io.saltload.job.Target.Family;
+import io.saltload.job.Target.Mapping;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import io.saltload.problem.Problem;
+import io.saltload.rowkey.KeyFormat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Checks a job against its source's columns, and collects every problem on the way. */
+final class Binder {
+  private static final Comparator<String> AS_BYTES =
+      Comparator.comparing(text -> text.getBytes(UTF_8), Arrays::compareUnsigned);
+
+  private final Job job;
+  private final List<Column> schema;
+  private final Set<Problem> problems = new LinkedHashSet<>();
+
+  /** The job's families with "*" written out. */
+  private final List<Family> families;
+
+  /** The columns of the schema that the job uses, in the schema's order. */
+  private final List<Column> columns;
+
+  Binder(Job job, List<Column> schema) {
+    this.job = job;
+    this.schema = schema;
+    this.families = job.target().families().stream().map(this::expanded).toList();
+    Set<String> used = names(job.rowkey().columns().stream());
+    used.addAll(job.keepHighest());
+    used.addAll(mappedColumns(families));
+    this.columns = schema.stream().filter(column -> used.contains(column.name())).toList();
+  }
+
+  BoundJob bind() {
+    checkStatedTypes();
+    Optional<KeyFormat> key = key();
+    List<CellColumn> cells = cells();
+    List<Rank> ranks = new ArrayList<>();
+    for (String name : job.keepHighest()) {
+      position(name, "duplicates.keep_highest")
+          .flatMap(at -> attempt(() -> new Rank(at, Ranking.writer(columns.get(at)))))
+          .ifPresent(ranks::add);
+    }
+    Failure.throwIfAny(List.copyOf(problems));
+    KeyFormat format = key.orElseThrow();
+    return new BoundJob(
+        columns, format, cells, List.copyOf(ranks), Fingerprint.of(job, columns, format, cells));
+  }
+
+  private Family expanded(Family family) {
+    Set<String> taken = mappedColumns(job.target().families());
+    if (job.rowkey().phoenix()) {
+      // Phoenix reads these from the key.
+      taken.addAll(job.rowkey().columns());
+    }
+    List<Mapping> mappings = new ArrayList<>();
+    for (Mapping mapping : family.columns()) {
+      if (mapping.isAllColumns()) {
+        schema.stream()
+            .filter(column -> !taken.contains(column.name()))
+            .forEach(column -> mappings.add(new Mapping(column.name(), null, mapping.encoding())));
+      } else {
+        mappings.add(mapping);
+      }
+    }
+    return new Family(family.name(), mappings, family.entries());
+  }
+
+  private static Set<String> mappedColumns(List<Family> families) {
+    return names(families.stream().flatMap(Family::mappings).map(Mapping::column));
+  }
+
+  private static Set<String> names(Stream<String> names) {
+    Set<String> set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    names.forEach(set::add);
+    return set;
+  }
+
+  private void checkStatedTypes() {
+    for (Column stated : job.source().types()) {
+      for (Column real : columns) {
+        if (real.name().equalsIgnoreCase(stated.name())
+            && !Fingerprint.spell(real.type()).equals(Fingerprint.spell(stated.type()))) {
+          report(
+              ErrorCode.UNFIT_TYPE,
+              "source.types gives %s as %s, but in the source it is %s."
+                  .formatted(Setting.quoted(stated.name()), stated.type(), real.type()),
+              "Correct it, since readers decode by it.");
+        }
+      }
+    }
+  }
+
+  private Optional<KeyFormat> key() {
+    boolean allKnown = true;
+    for (String name : job.rowkey().columns()) {
+      allKnown &= position(name, "rowkey").isPresent();
+    }
+    return allKnown ? attempt(() -> job.rowkey().bind(columns, job.zone())) : Optional.empty();
+  }
+
+  private List<CellColumn> cells() {
+    List<CellColumn> cells = new ArrayList<>();
+    for (Family family : families) {
+      for (Mapping mapping : family.mappings().toList()) {
+        position(mapping.column(), "target.families." + family.name())
+            .flatMap(at -> attempt(() -> cell(family, mapping, at)))
+            .ifPresent(cells::add);
+      }
+      if (family.mappings().findAny().isEmpty() && !job.rowkey().phoenix()) {
+        report(
+            ErrorCode.BAD_JOB_FILE,
+            "The \"*\" of family " + family.name() + " is left with no column.",
+            "Remove the family.");
+      }
+    }
+    if (job.rowkey().phoenix()) {
+      cells.add(
+          CellColumn.phoenixMarker(
+              cells.isEmpty() ? families.get(0).name() : cells.get(0).family()));
+    }
+    checkDistinct(cells);
+    cells.sort(
+        Comparator.comparing(CellColumn::family, AS_BYTES)
+            .thenComparing(CellColumn::qualifier, AS_BYTES));
+    return List.copyOf(cells);
+  }
+
+  private CellColumn cell(Family family, Mapping mapping, int at) {
+    Column column = columns.get(at);
+    Encoding encoding = Objects.requireNonNullElse(mapping.encoding(), job.target().encoding());
+    if (family.entries() == null) {
+      String ownName =
+          job.rowkey().phoenix() ? mapping.column().toUpperCase(Locale.ROOT) : mapping.column();
+      String qualifier = Objects.requireNonNullElse(mapping.name(), ownName);
+      return new CellColumn(
+          family.name(), qualifier, at, encoding, encoding.writer(column, job.zone()), null);
+    }
+    if (column.type().kind() != ColumnType.Kind.MAP) {
+      throw new Failure(
+          ErrorCode.UNFIT_TYPE,
+          "Family %s takes the entries of %s, which is %s and not a map."
+              .formatted(family.name(), Setting.quoted(column.name()), column.type()),
+          "List it as a column of the family instead.");
+    }
+    Column keys = new Column(column.name(), column.type().children().get(0).type());
+    Column values = new Column(column.name(), column.type().children().get(1).type());
+    return new CellColumn(
+        family.name(),
+        "",
+        at,
+        encoding,
+        encoding.writer(values, job.zone()),
+        Encoding.TEXT.writer(keys, job.zone()));
+  }
+
+  private void checkDistinct(List<CellColumn> cells) {
+    Set<String> seen = new HashSet<>();
+    for (CellColumn cell : cells) {
+      String name = cell.family() + ":" + cell.qualifier();
+      if (!seen.add(name)) {
+        report(
+            ErrorCode.BAD_JOB_FILE,
+            "Two values would go into the cell " + Setting.quoted(name) + ".",
+            "List the column once, or give one of them another `name`.");
+      }
+    }
+  }
+
+  /** Where the column is in {@link #columns}. {@code where} is the setting that names it. */
+  private Optional<Integer> position(String name, String where) {
+    List<Integer> found = new ArrayList<>();
+    for (int at = 0; at < columns.size(); at++) {
+      if (columns.get(at).name().equalsIgnoreCase(name)) {
+        found.add(at);
+      }
+    }
+    if (found.size() == 1) {
+      return Optional.of(found.get(0));
+    }
+    String subject = where + " uses the column " + Setting.quoted(name);
+    if (found.isEmpty()) {
+      report(
+          ErrorCode.UNKNOWN_COLUMN,
+          subject + ", which the source does not have.",
+          Nearest.advice(name, schema.stream().map(Column::name).toList()));
+    } else {
+      report(
+          ErrorCode.BAD_SOURCE,
+          subject + ", which the source has more than once.",
+          "Give each its own name with AS.");
+    }
+    return Optional.empty();
+  }
+
+  private <T> Optional<T> attempt(Supplier<T> step) {
+    try {
+      return Optional.of(step.get());
+    } catch (Failure failure) {
+      problems.addAll(failure.problems());
+      return Optional.empty();
+    }
+  }
+
+  private void report(ErrorCode code, String message, String advice) {
+    problems.add(new Problem(code, message, advice));
+  }
+}

@@ -1,0 +1,65 @@
+package io.saltload.job;
+
+import io.saltload.cell.Column;
+import io.saltload.cell.ColumnType;
+import io.saltload.rowkey.KeyFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * The digest of all that decides a job's cells. Ledgers store it, so a change here makes every
+ * loaded slice stale.
+ */
+final class Fingerprint {
+  private final StringBuilder text = new StringBuilder();
+
+  private Fingerprint() {}
+
+  static String of(Job job, List<Column> columns, KeyFormat key, List<CellColumn> cells) {
+    Fingerprint print = new Fingerprint();
+    Source source = job.source();
+    print.add("table", lower(Objects.requireNonNullElse(source.table(), "")));
+    print.add("sql", Objects.requireNonNullElse(source.sql(), ""));
+    print.add("where", Objects.requireNonNullElse(source.where(), ""));
+    print.add("grain", source.grain().name());
+    source.sliceColumns().stream()
+        .map(slice -> lower(slice.column()) + " " + slice.pattern())
+        .sorted()
+        .forEach(slice -> print.add("slice", slice));
+    print.add("zone", job.zone().normalized().getId());
+    columns.stream().map(Fingerprint::spell).sorted().forEach(column -> print.add("type", column));
+    print.add("key", key.fingerprint());
+    for (CellColumn cell : cells) {
+      print.add(
+          cell.entryNames() == null ? "cell" : "entries", cell.family() + ":" + cell.qualifier());
+      print.add("from", cell.isConstant() ? "" : lower(columns.get(cell.at()).name()));
+      print.add("as", cell.encoding().name());
+    }
+    job.keepHighest().forEach(column -> print.add("highest", lower(column)));
+    return DigestUtils.sha256Hex(print.text.toString()).substring(0, 32);
+  }
+
+  /** A text that is equal for types that hold and encode the same values. */
+  static String spell(ColumnType type) {
+    return type.children().stream()
+        .map(child -> type.kind() == ColumnType.Kind.STRUCT ? spell(child) : spell(child.type()))
+        .collect(
+            Collectors.joining(
+                ",", type.kind().name() + "(" + type.precision() + "," + type.scale() + ")<", ">"));
+  }
+
+  private static String spell(Column column) {
+    return lower(column.name()) + " " + spell(column.type());
+  }
+
+  private void add(String label, String value) {
+    text.append(label).append(' ').append(value.length()).append(' ').append(value).append('\n');
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,54 @@
+package io.saltload.job;
+
+import io.saltload.job.SlicePattern.Field;
+import io.saltload.job.Source.SliceColumn;
+import io.saltload.rowkey.KeyPart;
+import io.saltload.rowkey.Layout;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Works out whether a key tells its slice from every other. */
+final class SliceInKey {
+  private SliceInKey() {}
+
+  /** See {@link Job#partsHoldingSlice}. */
+  static int partsHolding(Source source, Layout layout) {
+    Set<Field> missing = new HashSet<>(SlicePattern.fieldsOf(source.grain()));
+    for (int i = 0; i < layout.parts().size() && !missing.isEmpty(); i++) {
+      boolean endIsMarked = endIsMarked(layout, i);
+      // Hour 1 before id 15 would be the same key as hour 11 before id 5.
+      pattern(source, layout.parts().get(i))
+          .filter(pattern -> endIsMarked || SlicePattern.hasFixedWidth(pattern))
+          .ifPresent(pattern -> missing.removeAll(SlicePattern.fields(pattern)));
+      if (missing.isEmpty()) {
+        return i + 1;
+      }
+    }
+    return 0;
+  }
+
+  /** Whether the part ends in the same place, whatever the length of its text. */
+  static boolean endIsMarked(Layout layout, int at) {
+    KeyPart.Modifiers modifiers = layout.parts().get(at).modifiers();
+    return layout.phoenix()
+        || layout.separator().length > 0
+        || modifiers.suffix().length > 0
+        || modifiers.pad() > 0
+        || at == layout.parts().size() - 1;
+  }
+
+  /** The pattern in which the part spells the slice, if it does. */
+  static Optional<String> pattern(Source source, KeyPart part) {
+    if (part.origin() instanceof KeyPart.SliceTime time) {
+      return Optional.of(time.pattern());
+    }
+    if (part.origin() instanceof KeyPart.FromColumn from && part.modifiers().format() == null) {
+      return source.sliceColumns().stream()
+          .filter(slice -> slice.column().equalsIgnoreCase(from.column()))
+          .map(SliceColumn::pattern)
+          .findFirst();
+    }
+    return Optional.empty();
+  }
+}

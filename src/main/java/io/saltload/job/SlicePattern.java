@@ -1,0 +1,88 @@
+package io.saltload.job;
+
+import java.time.format.DateTimeFormatter;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** The time patterns that spell a slice, and which of its fields they hold. */
+final class SlicePattern {
+  private static final Pattern LETTERS = Pattern.compile("([A-Za-z])\\1*");
+  private static final Pattern RUN_TOGETHER = Pattern.compile("(?<!M)M[dHy]|(?<!d)d[MHy]");
+
+  enum Field {
+    YEAR,
+    MONTH,
+    DAY,
+    HOUR
+  }
+
+  private SlicePattern() {}
+
+  /** The fields that it takes to tell one slice from all others. */
+  static Set<Field> fieldsOf(Grain grain) {
+    return switch (grain) {
+      case HOURLY -> EnumSet.allOf(Field.class);
+      case DAILY -> EnumSet.range(Field.YEAR, Field.DAY);
+      case WHOLE -> EnumSet.noneOf(Field.class);
+    };
+  }
+
+  /** Returns the pattern, or throws {@link BadValue}. */
+  static String check(String pattern) {
+    if (fields(pattern).isEmpty()) {
+      throw new BadValue("which has no year, month, day or hour", "Give one like yyyyMMdd or HH.");
+    }
+    if (RUN_TOGETHER.matcher(withoutQuoted(pattern)).find()) {
+      throw new BadValue("which spells 11 January and 1 November alike", "Write MM and dd.");
+    }
+    try {
+      Slice.WHOLE.start().format(DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new BadValue("which is not a time pattern", "Put fixed text between single quotes.");
+    }
+    return pattern;
+  }
+
+  static Set<Field> fields(String pattern) {
+    Set<Field> fields = EnumSet.noneOf(Field.class);
+    LETTERS
+        .matcher(withoutQuoted(pattern))
+        .results()
+        .map(MatchResult::group)
+        .forEach(letters -> fields.add(field(letters)));
+    return fields;
+  }
+
+  /** False if it drops leading zeros. */
+  static boolean hasFixedWidth(String pattern) {
+    return LETTERS.matcher(withoutQuoted(pattern)).results().allMatch(m -> m.group().length() > 1);
+  }
+
+  private static Field field(String letters) {
+    return switch (letters) {
+      case "yyyy", "uuuu", "yy" -> Field.YEAR;
+      case "MM", "M" -> Field.MONTH;
+      case "dd", "d" -> Field.DAY;
+      case "HH", "H" -> Field.HOUR;
+      case "YYYY", "YY" -> throw lookAlike(letters, "the year of the week", "yyyy");
+      case "DD", "D" -> throw lookAlike(letters, "the day of the year", "dd");
+      case "hh", "h" -> throw lookAlike(letters, "the hour from 1 to 12", "HH");
+      case "mm", "m" -> throw lookAlike(letters, "minutes", "MM for the month, or 00 for minutes");
+      default ->
+          throw new BadValue(
+              "in which " + Setting.quoted(letters) + " is no field of a slice",
+              "Use yyyy, MM, dd and HH, and put fixed letters between single quotes.");
+    };
+  }
+
+  private static BadValue lookAlike(String letters, String meaning, String instead) {
+    return new BadValue("in which " + letters + " means " + meaning, "Write " + instead + ".");
+  }
+
+  private static String withoutQuoted(String pattern) {
+    return pattern.replaceAll("'[^']*'", "-");
+  }
+}

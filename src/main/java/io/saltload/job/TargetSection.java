@@ -1,0 +1,145 @@
+package io.saltload.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saltload.cell.Encoding;
+import io.saltload.job.Target.BulkReplication;
+import io.saltload.job.Target.Family;
+import io.saltload.job.Target.Mapping;
+import io.saltload.job.Target.SlicesAre;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code target}. */
+final class TargetSection {
+  static final List<String> KEYS =
+      List.of("table", "encoding", "families", "create", "slices_are", "bulk_replication");
+  static final List<String> COLUMN_KEYS = List.of("column", "name", "encoding");
+  static final List<String> ENTRIES_KEYS = List.of("entries", "encoding");
+
+  private static final String LETTER = "\\p{IsAlphabetic}0-9_";
+  private static final String TABLE = "([%1$s]+:)?[%1$s][%1$s.-]{0,254}".formatted(LETTER);
+
+  private final Section section;
+  private final Encoding encoding;
+  private boolean sawAllColumns;
+
+  TargetSection(Setting target) {
+    section = target.section(KEYS);
+    encoding = section.get("encoding").oneOf('-', Encoding.values()).orElse(Encoding.TEXT);
+  }
+
+  boolean isPhoenix() {
+    return encoding == Encoding.PHOENIX;
+  }
+
+  /** Reads all but {@code slices_are}, which is settled from the source and the key. */
+  Target read(SlicesAre slicesAre) {
+    Setting families = section.require("families", "{d: \"*\"}");
+    Map<String, Setting> byName =
+        families.requireSome(families.entries(), "Name a family and its columns, as in `d: [a]`.");
+    Setting create = section.get("create");
+    return new Target(
+        section.require("table", "shop:orders").as(TargetSection::tableName).orElse(""),
+        encoding,
+        byName.entrySet().stream().map(entry -> family(entry.getKey(), entry.getValue())).toList(),
+        create.isPresent() ? CreateSection.read(create, byName.keySet()) : null,
+        slicesAre,
+        section
+            .get("bulk_replication")
+            .oneOf('_', BulkReplication.ENABLED, BulkReplication.NOT_NEEDED)
+            .orElse(BulkReplication.UNKNOWN));
+  }
+
+  /** {@code grain} is empty if mistakes elsewhere leave nothing to infer from. */
+  SlicesAre slicesAre(Optional<Grain> grain, boolean keyHoldsSlice) {
+    Setting setting = section.get("slices_are");
+    Optional<SlicesAre> stated = setting.oneOf('_', SlicesAre.values());
+    if (grain.equals(Optional.of(Grain.WHOLE))) {
+      if (stated.orElse(SlicesAre.SNAPSHOTS) != SlicesAre.SNAPSHOTS) {
+        setting.report("is set, but the job has no slices", "Remove it, or add `source.slice`.");
+      }
+      return SlicesAre.SNAPSHOTS;
+    }
+    if (grain.isPresent() && !keyHoldsSlice && section.lacks("slices_are")) {
+      setting.report(
+          "is needed, since the key is not known to hold the whole slice",
+          "Set it to `snapshots` if each slice is the whole table, `changes` if each is laid over"
+              + " the earlier ones, or `separate` if no two slices share a key.");
+    }
+    return stated.orElse(SlicesAre.SEPARATE);
+  }
+
+  private static String tableName(String name) {
+    if (!name.matches(TABLE)) {
+      throw new BadValue(
+          "which HBase does not take as a table's name",
+          "Give `table` or `namespace:table`, of letters, digits and _. A table may also have . and"
+              + " - after its first character.");
+    }
+    if (name.startsWith("hbase:") || name.matches("(.*:)?zookeeper")) {
+      throw new BadValue("which HBase keeps for itself", "Choose another name.");
+    }
+    return name.replaceFirst("^default:", "");
+  }
+
+  private Family family(String name, Setting content) {
+    if (!name.matches("(?!\\.|recovered\\.edits$)[^\\p{Cc}:/\\\\]+")
+        || name.getBytes(UTF_8).length > Byte.MAX_VALUE) {
+      content.report(
+          "is not a name that HBase takes for a family",
+          "Use at most 127 bytes, with no leading dot, colon, slash or control character.");
+    }
+    if (content.isMapping()) {
+      return new Family(name, List.of(), entries(content));
+    }
+    List<Mapping> columns = new ArrayList<>();
+    for (Setting item : content.items()) {
+      column(item).ifPresent(columns::add);
+    }
+    return new Family(name, List.copyOf(columns), null);
+  }
+
+  private @Nullable Mapping entries(Setting content) {
+    if (isPhoenix()) {
+      content.report(
+          "is filled from a map, but Phoenix has fixed columns", "List the family's columns.");
+    }
+    Section entries = content.section(ENTRIES_KEYS);
+    Encoding own = ownEncoding(entries);
+    return entries
+        .require("entries", "a_map_column")
+        .text()
+        .map(column -> new Mapping(column, null, own))
+        .orElse(null);
+  }
+
+  private Optional<Mapping> column(Setting item) {
+    Optional<Mapping> mapping =
+        item.isMapping()
+            ? detailedColumn(item.section(COLUMN_KEYS))
+            : item.text().map(column -> new Mapping(column, null, null));
+    if (mapping.isPresent() && mapping.get().isAllColumns()) {
+      if (sawAllColumns) {
+        item.report("is a second \"*\"", "Keep one: it takes every column that is not named.");
+      } else if (mapping.get().name() != null) {
+        item.report("gives one name to \"*\"", "List the column to rename by itself.");
+      }
+      sawAllColumns = true;
+    }
+    return mapping;
+  }
+
+  private static Optional<Mapping> detailedColumn(Section column) {
+    String name = column.get("name").text().orElse(null);
+    Encoding own = ownEncoding(column);
+    return column.require("column", "amount").text().map(source -> new Mapping(source, name, own));
+  }
+
+  private static @Nullable Encoding ownEncoding(Section section) {
+    return section.get("encoding").oneOf('-', Encoding.values()).orElse(null);
+  }
+}
