@@ -1,0 +1,83 @@
+package io.saltload.hive;
+
+import io.saltload.job.Slice;
+import io.saltload.job.Source;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import io.saltload.problem.Printable;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+
+/** A source's {@code table} or {@code sql} with its {@code where}, as a Spark query. */
+record SourceQuery(Source source) {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{[^}]*}");
+
+  /** What messages call it. */
+  String subject() {
+    String rows = source.table() == null ? "source.sql" : "source.table " + source.table();
+    return Printable.text(source.where() == null ? rows : rows + " with source.where");
+  }
+
+  /** The rows, before any filter on the slice columns. */
+  Dataset<Row> rows(SparkSession session, Slice slice) {
+    Dataset<Row> rows =
+        source.table() == null
+            ? query(session, fill(Objects.requireNonNull(source.sql()), slice))
+            : session.table(source.table());
+    Dataset<Row> kept = source.where() == null ? rows : rows.where(fill(source.where(), slice));
+    TableRules.check(kept.queryExecution().analyzed());
+    return kept;
+  }
+
+  /** Whether {@code rows} is one table of files, the same for all slices. */
+  boolean isPlainTable(Dataset<Row> rows) {
+    List<LogicalPlan> nodes = Plans.nodes(rows.queryExecution().analyzed());
+    List<LogicalPlan> leaves = nodes.stream().filter(node -> node.children().isEmpty()).toList();
+    return source.table() != null
+        && (source.where() == null || !VARIABLE.matcher(source.where()).find())
+        && nodes.stream().noneMatch(View.class::isInstance)
+        && leaves.size() == 1
+        && ScannedTable.hasFiles(leaves.get(0));
+  }
+
+  private String fill(String sql, Slice slice) {
+    String filled = slice.fill(sql);
+    Matcher unknown = VARIABLE.matcher(filled);
+    if (unknown.find()) {
+      throw new Failure(
+          ErrorCode.BAD_SOURCE,
+          subject() + " uses the unknown variable " + Printable.text(unknown.group()) + ".",
+          "Only ${date} (yyyyMMdd) and ${hour} (HH) are filled in.");
+    }
+    return filled;
+  }
+
+  /** Spark runs a command the moment that it is given one, so the parser must see it first. */
+  private static Dataset<Row> query(SparkSession session, String sql) {
+    ParserInterface parser = session.sessionState().sqlParser();
+    boolean isStatement = false;
+    try {
+      parser.parsePlan(sql);
+      isStatement = true;
+      parser.parseQuery(sql);
+    } catch (ParseException e) {
+      if (isStatement) {
+        throw new Failure(
+            ErrorCode.BAD_SOURCE,
+            "source.sql is not a query, so it was not run.",
+            "Keep only the SELECT, without INSERT, SET or any other statement.",
+            e);
+      }
+    }
+    return session.sql(sql);
+  }
+}
