@@ -22,7 +22,7 @@ final class ReadingSession {
           Map.entry("spark.sql.caseSensitive", "false"),
           Map.entry("spark.sql.legacy.charVarcharAsString", "false"),
           Map.entry("spark.sql.parser.escapedStringLiterals", "false"),
-          // Spark would replace a misspelt ${variable} with nothing.
+          // The job's own placeholders are the only ones.
           Map.entry("spark.sql.variable.substitute", "false"),
           // Some metastores cannot filter by INT or DATE, and long lists overflow their stack.
           Map.entry("spark.sql.hive.metastorePartitionPruningFallbackOnException", "true"),

@@ -19,7 +19,6 @@ import org.apache.spark.sql.catalyst.plans.logical.View;
 
 /** A source's {@code table} or {@code sql} with its {@code where}, as a Spark query. */
 record SourceQuery(Source source) {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{[^}]*}");
 
   /** What messages call it. */
   String subject() {
@@ -31,9 +30,9 @@ record SourceQuery(Source source) {
   Dataset<Row> rows(SparkSession session, Slice slice) {
     Dataset<Row> rows =
         source.table() == null
-            ? query(session, fill(Objects.requireNonNull(source.sql()), slice))
+            ? query(session, slice.fill(Objects.requireNonNull(source.sql())))
             : session.table(source.table());
-    Dataset<Row> kept = source.where() == null ? rows : rows.where(fill(source.where(), slice));
+    Dataset<Row> kept = source.where() == null ? rows : rows.where(slice.fill(source.where()));
     TableRules.check(kept.queryExecution().analyzed());
     return kept;
   }
@@ -43,22 +42,10 @@ record SourceQuery(Source source) {
     List<LogicalPlan> nodes = Plans.nodes(rows.queryExecution().analyzed());
     List<LogicalPlan> leaves = nodes.stream().filter(node -> node.children().isEmpty()).toList();
     return source.table() != null
-        && (source.where() == null || !VARIABLE.matcher(source.where()).find())
+        && (source.where() == null || !source.where().contains("${"))
         && nodes.stream().noneMatch(View.class::isInstance)
         && leaves.size() == 1
         && ScannedTable.hasFiles(leaves.get(0));
-  }
-
-  private String fill(String sql, Slice slice) {
-    String filled = slice.fill(sql);
-    Matcher unknown = VARIABLE.matcher(filled);
-    if (unknown.find()) {
-      throw new Failure(
-          ErrorCode.BAD_SOURCE,
-          subject() + " uses the unknown variable " + Printable.text(unknown.group()) + ".",
-          "Only ${date} (yyyyMMdd) and ${hour} (HH) are filled in.");
-    }
-    return filled;
   }
 
   /** Spark runs a command the moment that it is given one, so the parser must see it first. */
