@@ -17,6 +17,7 @@
     <slf4j.version>2.0.7</slf4j.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <opentelemetry.version>1.49.0</opentelemetry.version>
+    <release.name>saltload-${project.version}-spark3</release.name>
     <!-- Tests are short, so the optimising compiler would cost more than it saves. -->
     <test.jvm>@${project.basedir}/scripts/jvm.options -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</test.jvm>
   </properties>
@@ -153,6 +154,25 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- For its XML schemas. -->
+    <dependency>
+      <groupId>org.apache.oozie</groupId>
+      <artifactId>oozie-client</artifactId>
+      <version>5.2.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- hbase-spark's HBaseContext, the benchmark's baseline, refers to it. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -268,7 +288,15 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <!-- What HBase's jar holds without relocating it, and does not need. -->
+                    <exclude>org/jspecify/**</exclude>
+                    <exclude>META-INF/io.netty.versions.properties</exclude>
+                    <exclude>META-INF/native/libnetty_*</exclude>
+                    <exclude>META-INF/services/java.nio.charset.spi.CharsetProvider</exclude>
+                    <exclude>META-INF/services/reactor.blockhound.*</exclude>
+                    <exclude>mozilla/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -324,6 +352,28 @@
           </execution>
         </executions>
       </plugin>
+      <!-- After package, which the demo runs and which should stay quick. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/release.xml</descriptor>
+              </descriptors>
+              <finalName>${release.name}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
@@ -340,6 +390,10 @@
         <configuration>
           <argLine>${test.jvm}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <excludedGroups>clusters</excludedGroups>
+          <systemPropertyVariables>
+            <release.archive>${project.build.directory}/${release.name}.tar.gz</release.archive>
+          </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
@@ -369,6 +423,53 @@
   </build>
 
   <profiles>
+    <!-- Only the tests on HDFS, YARN, Kerberos and stock HBase servers. -->
+    <profile>
+      <id>clusters</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <groups>clusters</groups>
+              <excludedGroups combine.self="override"/>
+              <!-- Hadoop's login belongs to the whole JVM, so each site needs its own. -->
+              <reuseForks>false</reuseForks>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Builds for Spark 4 in target/spark4, and tests the release archive on it. -->
+    <profile>
+      <id>spark4</id>
+      <properties>
+        <spark.version>4.0.5</spark.version>
+        <scala.binary.version>2.13</scala.binary.version>
+        <slf4j.version>2.0.16</slf4j.version>
+        <release.name>saltload-${project.version}-spark4</release.name>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/spark4</directory>
+        <plugins>
+          <!-- The other tests use hbase-spark's Scala 2.12 code. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testIncludes>
+                <testInclude>io/saltload/cluster/**</testInclude>
+              </testIncludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter and the linter on all code; Error Prone and NullAway on src/main. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,60 @@
+package io.saltload.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+class JarContentsIT {
+  private static final Path JAR = Release.ARCHIVE.resolveSibling("saltload.jar");
+
+  /** HBase keeps a few classes of its own in Hadoop's packages. */
+  private static final List<String> OWN_PACKAGES =
+      List.of(
+          "io/saltload/",
+          "org/apache/hadoop/hbase/",
+          "org/apache/hbase/",
+          "org/apache/hadoop/metrics2/",
+          "org/apache/hadoop/hdfs/DummyDFSOutputStream");
+
+  @Test
+  void everyClassBelongsToSaltloadOrHBaseOrIsRelocated() throws IOException {
+    assertThat(files(JAR))
+        .contains("io/saltload/cli/Main.class")
+        .filteredOn(name -> name.endsWith(".class"))
+        .filteredOn(name -> OWN_PACKAGES.stream().noneMatch(name::startsWith))
+        .isEmpty();
+  }
+
+  @Test
+  void nothingShadowsAClassOrASettingsFileOfSpark() throws IOException {
+    Set<String> ours = files(JAR);
+    Set<String> shared = new TreeSet<>();
+    for (String jar : Release.sparkClasspath().split(":")) {
+      files(Path.of(jar)).stream().filter(ours::contains).forEach(shared::add);
+    }
+    // Service lists add up. The rest are notices.
+    shared.removeIf(
+        name -> name.matches("META-INF/(services/.*|[^/.]*(\\.(MF|txt|md))?)|about.html"));
+    assertThat(shared).isEmpty();
+  }
+
+  @Test
+  void sparkKeepsItsLoggingSettings() throws IOException {
+    assertThat(files(JAR)).noneMatch(name -> name.matches("(log4j|logback|commons-logging).*"));
+  }
+
+  private static Set<String> files(Path jar) throws IOException {
+    Set<String> names = new TreeSet<>();
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName).forEach(names::add);
+    }
+    return names;
+  }
+}

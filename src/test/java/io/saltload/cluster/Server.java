@@ -1,0 +1,93 @@
+package io.saltload.cluster;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A server's JVM. It lives for as long as the test JVM holds its standard input open. */
+record Server(Process process, Path log) {
+  private static final Duration PATIENCE = Duration.ofMinutes(8);
+
+  /** Tests are short, so start-up time counts for more than peak speed. */
+  static final String LEAN_JVM =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true";
+
+  static Server start(
+      SiteFiles site, String user, String classpath, String mainClass, String... arguments)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("@" + Path.of("scripts/jvm.options").toAbsolutePath());
+    command.addAll(List.of(LEAN_JVM.split(" ")));
+    command.add("-Xmx768m");
+    command.add("-Djava.security.krb5.conf=" + site.krb5Conf());
+    command.add("-Djava.io.tmpdir=" + Files.createDirectories(site.root().resolve("tmp")));
+    command.add("-Dlog4j.configuration=cluster/server-log4j.properties");
+    command.addAll(List.of(Tethered.class.getName(), mainClass));
+    command.addAll(List.of(arguments));
+
+    String name = mainClass.substring(mainClass.lastIndexOf('.') + 1);
+    Path log = site.root().resolve(name + ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(site.root().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    String testClasses =
+        Tethered.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    builder
+        .environment()
+        .put(
+            "CLASSPATH",
+            String.join(
+                ":", site.hadoopConf() + "", site.hbaseConf() + "", classpath, testClasses));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    if (!site.kerberos()) {
+      builder.environment().put("HADOOP_USER_NAME", user);
+    }
+    return new Server(builder.start(), log);
+  }
+
+  void awaitSuccess() throws InterruptedException {
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException("Failed: see " + log);
+    }
+  }
+
+  void awaitPort(int port) throws IOException, InterruptedException {
+    await(() -> accepts(port));
+  }
+
+  void awaitLogLine(String text) throws IOException, InterruptedException {
+    await(() -> Files.readString(log).contains(text));
+  }
+
+  private interface Condition {
+    boolean holds() throws IOException;
+  }
+
+  private void await(Condition ready) throws IOException, InterruptedException {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!ready.holds()) {
+      if (!process.isAlive() || Instant.now().isAfter(deadline)) {
+        throw new IllegalStateException("The server did not start: see " + log);
+      }
+      Thread.sleep(500);
+    }
+  }
+
+  private static boolean accepts(int port) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    } catch (ConnectException notYet) {
+      return false;
+    }
+  }
+}
