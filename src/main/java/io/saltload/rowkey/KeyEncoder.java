@@ -1,17 +1,47 @@
 package io.saltload.rowkey;
 
 import io.saltload.cell.ByteSink;
+import io.saltload.cell.UnfitValue;
 import io.saltload.cell.Values;
+import java.time.LocalDateTime;
+import java.util.List;
 
 /** Builds the keys of one slice. It reuses buffers, so each thread needs its own. */
 public final class KeyEncoder {
+  /** HBase stores a row's length in a signed short. */
+  public static final int MAX_LENGTH = Short.MAX_VALUE;
+
+  private final Assembly assembly;
+  private final boolean boundariesVary;
+  private final ByteSink key = new ByteSink();
+
+  KeyEncoder(List<Field> fields, byte[] separator, LocalDateTime slice) {
+    assembly = new Assembly(fields, separator, slice);
+    List<Extent> varying =
+        fields.stream()
+            .filter(field -> field.content() instanceof Field.ColumnValue)
+            .map(field -> field.content().extent())
+            .filter(extent -> !extent.isFixed())
+            .toList();
+    boundariesVary =
+        separator.length == 0
+            && varying.stream().limit(Math.max(varying.size() - 1, 0)).anyMatch(Extent::isOpen);
+  }
+
   /**
    * The row's key, in a new array.
    *
-   * @throws io.saltload.cell.UnfitValue naming the column, or "rowkey" if it is empty or too long
+   * @throws UnfitValue naming the column, or "rowkey" if it is empty or too long
    */
   public byte[] encode(Values row) {
-    throw new UnsupportedOperationException();
+    return encodeInPlace(row).copyFrom(0);
+  }
+
+  /** Like {@link #encode}, in a buffer that the next call overwrites. */
+  public ByteSink encodeInPlace(Values row) {
+    assembly.write(row, key);
+    checkLength(key.length());
+    return key;
   }
 
   /**
@@ -20,6 +50,17 @@ public final class KeyEncoder {
    * that out.
    */
   public void appendBoundaries(ByteSink out) {
-    throw new UnsupportedOperationException();
+    if (boundariesVary) {
+      assembly.appendEnds(out);
+    }
+  }
+
+  static void checkLength(int length) {
+    if (length == 0) {
+      throw new UnfitValue("rowkey", "is empty");
+    }
+    if (length > MAX_LENGTH) {
+      throw new UnfitValue("rowkey", "is longer than HBase's limit of " + MAX_LENGTH + " bytes");
+    }
   }
 }

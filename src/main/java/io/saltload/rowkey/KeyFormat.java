@@ -1,30 +1,92 @@
 package io.saltload.rowkey;
 
+import io.saltload.cell.Column;
+import io.saltload.cell.UnfitValue;
 import java.io.Serializable;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A layout bound to column types. It is immutable, and no invalid one exists. */
 public final class KeyFormat implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** The version of the bytes that parts give. Tables outlive programs, so it should stay 1. */
+  public static final int VERSION = 1;
+
+  private final Layout layout;
+  private final List<Column> row;
+  private final ZoneId zone;
+  private final transient List<Field> fields;
+
+  /**
+   * The salt that decides a key's region.
+   *
+   * @param columns those that it is taken from; with none, a whole slice shares one salt
+   * @param values how many it can take, or Long.MAX_VALUE if there are more
+   */
+  public record LeadingSalt(List<String> columns, long values) {}
+
+  KeyFormat(Layout layout, List<Column> row, ZoneId zone) {
+    this.layout = layout;
+    this.row = List.copyOf(row);
+    this.zone = zone;
+    this.fields = FieldBinder.bind(layout, row, zone);
+  }
+
   /** An encoder for one thread and the slice that starts at {@code slice}. */
   public KeyEncoder encoder(LocalDateTime slice) {
-    throw new UnsupportedOperationException();
+    return new KeyEncoder(fields, layout.separator(), slice);
+  }
+
+  /** One for each part of the layout. */
+  public List<BoundPart> parts() {
+    return fields.stream().map(Field::part).toList();
   }
 
   /** A stable text that changes exactly when the same row would get another key. */
   public String fingerprint() {
-    throw new UnsupportedOperationException();
+    return "v" + VERSION + ":" + describe(fields);
   }
 
   /**
    * Split keys that share the leading salt's alphabet evenly among at most {@code regions} regions,
-   * or none if the key has no leading salt or the salt is the same for a whole slice.
+   * or none if the key has no leading salt or the salt is the same for a whole slice. Phoenix's
+   * salt always gets a region for each bucket.
    */
   public Optional<List<byte[]>> saltSplits(int regions) {
-    throw new UnsupportedOperationException();
+    Field leading = leading();
+    if (!(leading.content() instanceof Field.Salted salted) || columnsOf(leading).isEmpty()) {
+      return Optional.empty();
+    }
+    byte[] before = constantStart();
+    return Optional.of(
+        salted.salt().splits(regions).stream().map(split -> Bytes.join(before, split)).toList());
+  }
+
+  /** The salt that the key starts with, constants aside. */
+  public Optional<LeadingSalt> leadingSalt() {
+    return leading().content() instanceof Field.Salted salted
+        ? Optional.of(new LeadingSalt(columnsOf(leading()), salted.salt().count()))
+        : Optional.empty();
+  }
+
+  /** The column that the key starts with, constants aside, unless it is reversed. */
+  public Optional<Column> leadingColumn() {
+    return leading().content() instanceof Field.ColumnValue value && !leadsReversed()
+        ? Optional.of(value.column())
+        : Optional.empty();
+  }
+
+  /** Whether the slice, a DATE or a timestamp leads, which sends each load to one end of the table. */
+  public boolean startsWithTime() {
+    return (leading().content() instanceof Field.SliceValue && !leadsReversed())
+        || leadingColumn().filter(column -> column.type().isTime()).isPresent();
   }
 
   /**
@@ -32,6 +94,113 @@ public final class KeyFormat implements Serializable {
    * suffix and separator that end the last of them, or -1 if that cannot be told from the key.
    */
   public int prefixLength(byte[] key, int parts) {
-    throw new UnsupportedOperationException();
+    KeyCursor cursor = new KeyCursor(fields, key);
+    for (int i = 0; i < parts; i++) {
+      if (cursor.advance() != KeyCursor.Step.FOUND) {
+        return -1;
+      }
+    }
+    return cursor.position();
+  }
+
+  /**
+   * The key's parts with their values.
+   *
+   * @throws io.saltload.problem.Failure if the layout did not make it, or leaves a boundary unclear
+   */
+  public List<Segment> decode(byte[] key) {
+    return new KeyDecoder(fields, key).decode();
+  }
+
+  /** Like {@link #decode} for any key: what cannot be taken apart is one segment with no value. */
+  public List<Segment> anatomy(byte[] key) {
+    return new KeyDecoder(fields, key).anatomy();
+  }
+
+  /**
+   * The value of a key column as someone typed it, in SQL's spelling or in its part's format.
+   *
+   * @throws UnfitValue if it is no value of the column's type
+   */
+  public Object parse(String column, String text) {
+    UnfitValue refusal = new UnfitValue("is not in the key");
+    for (Field.Content input : fields.stream().flatMap(field -> field.inputs(fields)).toList()) {
+      if (input instanceof Field.ColumnValue value
+          && value.column().name().equalsIgnoreCase(column)) {
+        try {
+          return value.speller().parse(text);
+        } catch (UnfitValue e) {
+          refusal = e;
+        }
+      }
+    }
+    throw refusal.in(column);
+  }
+
+  /**
+   * The keys of all rows that have these values, which are objects as {@link
+   * io.saltload.cell.JavaValues} holds them, and that are in this slice if one is given.
+   *
+   * @throws io.saltload.problem.Failure naming the value that it takes to find them
+   * @throws UnfitValue if no key can hold a value
+   */
+  public KeySelection select(Map<String, ?> values, @Nullable LocalDateTime slice) {
+    return new KeySelection(fields, layout.separator(), new Given(row, values, slice));
+  }
+
+  private Field leading() {
+    return fields.stream()
+        .filter(field -> !(field.content() instanceof Field.Constant))
+        .findFirst()
+        .orElse(fields.get(0));
+  }
+
+  private boolean leadsReversed() {
+    return layout.parts().get(fields.indexOf(leading())).modifiers().reverse();
+  }
+
+  private byte[] constantStart() {
+    Field first = fields.get(0);
+    return first.content() instanceof Field.Constant text
+        ? Bytes.join(first.prefix(), text.bytes(), KeyCursor.closer(fields, 0))
+        : first.prefix();
+  }
+
+  private List<String> columnsOf(Field field) {
+    return field
+        .inputs(fields)
+        .filter(Field.ColumnValue.class::isInstance)
+        .map(input -> ((Field.ColumnValue) input).column().name())
+        .distinct()
+        .toList();
+  }
+
+  /** Constants are bare hex, so it does not matter whether they are text, affix or separator. */
+  private static String describe(List<Field> fields) {
+    HexFormat hex = HexFormat.of();
+    StringBuilder out = new StringBuilder();
+    for (Field field : fields) {
+      String before = hex.formatHex(field.prefix());
+      String after = hex.formatHex(field.suffixAndSeparator());
+      out.append(before);
+      if (field.content() instanceof Field.Constant text) {
+        out.append(hex.formatHex(text.bytes()));
+      } else if (field.content() instanceof Field.SliceValue slice) {
+        out.append("{slice " + slice.spelling().name() + "}");
+      } else if (field.content() instanceof Field.ColumnValue value) {
+        String name = value.column().name().toLowerCase(Locale.ROOT);
+        out.append("{`" + name + "` " + value.spelling().name());
+        out.append(value.ifNull() == null ? "}" : " null " + hex.formatHex(value.ifNull()) + "}");
+      } else if (field.content() instanceof Field.Salted salted) {
+        String of = salted.of().isEmpty() ? "rest " + before + "/" + after : describe(salted.of());
+        out.append("{" + salted.salt().kind() + " " + salted.salt().size() + " " + of + "}");
+      }
+      out.append(after);
+    }
+    return out.toString();
+  }
+
+  private Object readResolve() {
+    return new KeyFormat(layout, row, zone);
   }
 }

@@ -1,0 +1,153 @@
+package io.saltload.rowkey;
+
+import io.saltload.cell.ByteSink;
+import io.saltload.cell.Utf8;
+import java.util.Arrays;
+import java.util.List;
+
+/** Walks through one key part by part. It never guesses where a value ends. */
+final class KeyCursor {
+  private static final int FOREIGN = -1;
+  private static final int UNCLEAR = -2;
+
+  private final List<Field> fields;
+  private final byte[] key;
+  private int next;
+  private int partStart;
+  private int valueStart;
+  private int valueEnd;
+  private int position;
+
+  /** How a step ended. After any but the first the cursor stays where it was. */
+  enum Step {
+    FOUND,
+    /** The layout did not make this key. */
+    FOREIGN,
+    /** The value could end in more than one place. */
+    UNCLEAR
+  }
+
+  KeyCursor(List<Field> fields, byte[] key) {
+    this.fields = fields;
+    this.key = key;
+  }
+
+  Step advance() {
+    Field field = fields.get(next);
+    if (!Bytes.matchAt(key, position, field.prefix())) {
+      return Step.FOREIGN;
+    }
+    int start = position + field.prefix().length;
+    int end = end(field, start);
+    if (end == UNCLEAR) {
+      return Step.UNCLEAR;
+    }
+    int after = end + field.suffix().length + field.separator().length;
+    if (end < start
+        || (field.content() instanceof Field.Constant text
+            && !Bytes.matchAt(key, start, text.bytes()))
+        || !Bytes.matchAt(key, end, field.suffix())
+        || !Bytes.matchAt(key, end + field.suffix().length, field.separator())
+        || (next == fields.size() - 1 && after != key.length)) {
+      return Step.FOREIGN;
+    }
+    partStart = position;
+    valueStart = start;
+    valueEnd = end;
+    position = after;
+    next++;
+    return Step.FOUND;
+  }
+
+  /** Where the next part starts. */
+  int position() {
+    return position;
+  }
+
+  /** The part just found, without its prefix and suffix. */
+  byte[] value() {
+    return Arrays.copyOfRange(key, valueStart, valueEnd);
+  }
+
+  /** The part just found, with its prefix and suffix. */
+  byte[] part() {
+    return Arrays.copyOfRange(key, partStart, valueEnd + fields.get(next - 1).suffix().length);
+  }
+
+  /** The constant bytes from the end of a field's value to the next value. */
+  static byte[] closer(List<Field> fields, int at) {
+    ByteSink closer = new ByteSink(16);
+    closer.put(fields.get(at).suffixAndSeparator());
+    for (Field later : fields.subList(at + 1, fields.size())) {
+      closer.put(later.prefix());
+      if (!(later.content() instanceof Field.Constant text)) {
+        break;
+      }
+      closer.put(text.bytes());
+      closer.put(later.suffixAndSeparator());
+    }
+    return closer.copyFrom(0);
+  }
+
+  /** Whether the closer shows where the value ends: no digit can end a number. */
+  static boolean closes(Extent extent, byte[] closer) {
+    return closer.length > 0 && !(extent.equals(Extent.NUMBER) && Spelling.isDigit(closer[0]));
+  }
+
+  private int end(Field field, int start) {
+    Extent extent = field.content().extent();
+    return switch (extent.kind()) {
+      case BYTES -> start + extent.size();
+      case CODE_POINTS -> afterCodePoints(start, extent.size());
+      case TERMINATED -> Bytes.indexOf(key, start, key.length, new byte[] {(byte) extent.size()}) + 1;
+      case NUMBER, OPEN -> openEnd(field, start);
+    };
+  }
+
+  private int afterCodePoints(int start, int count) {
+    int end = start;
+    for (int i = 0; i < count; i++) {
+      do {
+        end++;
+      } while (end < key.length && Utf8.continues(key[end]));
+    }
+    return end;
+  }
+
+  private int openEnd(Field field, int start) {
+    if (field.separator().length > 0) {
+      return Bytes.indexOf(key, start, key.length, field.suffixAndSeparator());
+    }
+    int tail = fixedTail();
+    if (tail >= 0) {
+      return Math.max(key.length - field.suffix().length - tail, FOREIGN);
+    }
+    byte[] closer = closer(fields, next);
+    if (closer.length == 0) {
+      return UNCLEAR;
+    }
+    int first = Bytes.indexOf(key, start, key.length, closer);
+    boolean endsNumber =
+        field.content().extent().equals(Extent.NUMBER)
+            && closes(Extent.NUMBER, closer)
+            && closer[0] != '-'
+            && closer[0] != '.';
+    return first < 0 || endsNumber || Bytes.indexOf(key, first + 1, key.length, closer) < 0
+        ? first
+        : UNCLEAR;
+  }
+
+  /** How many bytes the parts after the next one take, or -1 if that varies. */
+  private int fixedTail() {
+    int tail = 0;
+    for (Field later : fields.subList(next + 1, fields.size())) {
+      Extent extent = later.content().extent();
+      if (!extent.isFixed()) {
+        return -1;
+      }
+      tail +=
+          later.prefix().length + extent.size() + later.suffix().length + later.separator().length;
+    }
+    return tail;
+  }
+}

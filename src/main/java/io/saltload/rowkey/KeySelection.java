@@ -1,0 +1,173 @@
+package io.saltload.rowkey;
+
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Where in a table the rows with some given values lie. */
+public final class KeySelection {
+  /** A salt that cannot be worked out is tried in all its values, if there are no more than this. */
+  public static final int MAX_RANGES = 1024;
+
+  /** What {@link #stopsBefore} and {@link #unreached} call a slice part. */
+  public static final String SLICE = "the slice";
+
+  private final List<Field> fields;
+  private final Given given;
+  private final int reach;
+  private final List<KeyRange> ranges = new ArrayList<>();
+  private final TreeMap<Integer, byte[]> valuesByPart = new TreeMap<>();
+
+  /** Whether a key in one of the ranges has the given values. */
+  public enum Match {
+    YES,
+    NO,
+    /** The layout does not show where one of its values ends. */
+    UNCLEAR
+  }
+
+  KeySelection(List<Field> fields, byte[] separator, Given given) {
+    this.fields = fields;
+    this.given = given;
+    for (int i = 0; i < fields.size(); i++) {
+      if (isValue(fields.get(i)) && given.has(fields.get(i).content())) {
+        valuesByPart.put(i, given.bytesOf(fields.get(i).content()));
+      }
+    }
+    reach = reach();
+    if (!unreached().isEmpty() && reached().isEmpty()) {
+      throw needs(missing(fields.get(reach)), "comes before " + String.join(" and ", unreached()));
+    }
+    addRanges(new ArrayList<>(fields.subList(0, reach)), 0, separator);
+  }
+
+  /** In key order: one, or one for each value of a salt that cannot be worked out. */
+  public List<KeyRange> ranges() {
+    return List.copyOf(ranges);
+  }
+
+  /** The values that the first part past the ranges' prefix needs; none for whole keys. */
+  public List<String> stopsBefore() {
+    return reach == fields.size() ? List.of() : missing(fields.get(reach));
+  }
+
+  /** The given values that the ranges do not narrow by, since an unknown part comes first. */
+  public List<String> unreached() {
+    Set<String> unreached = new LinkedHashSet<>();
+    valuesByPart.tailMap(reach).keySet().forEach(at -> unreached.add(name(fields.get(at).content())));
+    valuesByPart.headMap(reach).keySet().forEach(at -> unreached.remove(name(fields.get(at).content())));
+    return List.copyOf(unreached);
+  }
+
+  /** The column that the prefix ends in, if nothing marks its end: then 12 also covers 123. */
+  public Optional<String> openEnded() {
+    Integer last = valuesByPart.lowerKey(reach);
+    if (last == null || reach == fields.size()) {
+      return Optional.empty();
+    }
+    Field.Content content = fields.get(last).content();
+    boolean open =
+        content.extent().isOpen()
+            && !KeyCursor.closes(content.extent(), KeyCursor.closer(fields, last));
+    return open ? Optional.of(name(content)) : Optional.empty();
+  }
+
+  public Match match(byte[] key) {
+    KeyCursor cursor = new KeyCursor(fields, key);
+    for (int at = 0; !valuesByPart.isEmpty() && at <= valuesByPart.lastKey(); at++) {
+      KeyCursor.Step step = cursor.advance();
+      if (step != KeyCursor.Step.FOUND) {
+        return step == KeyCursor.Step.UNCLEAR ? Match.UNCLEAR : Match.NO;
+      }
+      byte[] wanted = valuesByPart.get(at);
+      if (wanted != null && !Arrays.equals(wanted, cursor.value())) {
+        return Match.NO;
+      }
+    }
+    return Match.YES;
+  }
+
+  /** How many leading parts are known, or few enough to try. */
+  private int reach() {
+    long combinations = 1;
+    for (int at = 0; at < fields.size(); at++) {
+      Field field = fields.get(at);
+      List<String> missing = missing(field);
+      if (missing.isEmpty()) {
+        continue;
+      }
+      if (!(field.content() instanceof Field.Salted salted)) {
+        return at;
+      }
+      if (salted.salt().count() > MAX_RANGES / combinations) {
+        boolean partlyGiven = field.inputs(fields).anyMatch(given::has);
+        if (partlyGiven || !valuesByPart.tailMap(at).isEmpty()) {
+          throw needs(missing, "goes into a salt that has too many values to try them all");
+        }
+        return at;
+      }
+      combinations *= salted.salt().count();
+    }
+    return fields.size();
+  }
+
+  private void addRanges(List<Field> known, int from, byte[] separator) {
+    for (int at = from; at < reach; at++) {
+      Field field = fields.get(at);
+      if (field.content() instanceof Field.Salted salted && !missing(field).isEmpty()) {
+        for (long rank = 0; rank < salted.salt().count(); rank++) {
+          known.set(at, field.withContent(new Field.Constant(salted.salt().value(rank))));
+          addRanges(known, at + 1, separator);
+        }
+        return;
+      }
+    }
+    byte[] start = given.bytesOf(known, separator);
+    boolean whole = reach == fields.size();
+    if (whole || start.length > 0) {
+      KeyEncoder.checkLength(start.length);
+    }
+    ranges.add(new KeyRange(whole ? start : Bytes.join(start, fields.get(reach).prefix()), whole));
+  }
+
+  /** The given values that the prefix depends on. */
+  private List<String> reached() {
+    return fields.subList(0, reach).stream()
+        .filter(field -> missing(field).isEmpty())
+        .flatMap(field -> field.inputs(fields))
+        .map(KeySelection::name)
+        .toList();
+  }
+
+  private List<String> missing(Field field) {
+    return field
+        .inputs(fields)
+        .filter(input -> !given.has(input))
+        .map(KeySelection::name)
+        .distinct()
+        .toList();
+  }
+
+  private static boolean isValue(Field field) {
+    return field.content() instanceof Field.ColumnValue
+        || field.content() instanceof Field.SliceValue;
+  }
+
+  private static String name(Field.Content input) {
+    return input instanceof Field.ColumnValue value ? value.column().name() : SLICE;
+  }
+
+  private static Failure needs(List<String> missing, String why) {
+    String names = String.join(" and ", missing);
+    return new Failure(
+        ErrorCode.BAD_ARGUMENT,
+        "The key needs " + names + ", which " + why + ".",
+        "Give " + names + " as well.");
+  }
+}
