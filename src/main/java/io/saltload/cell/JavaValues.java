@@ -15,8 +15,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values held as Java objects: Boolean, a Number, BigDecimal, String, byte[], LocalDate, Instant for
- * TIMESTAMP, LocalDateTime for TIMESTAMP_NTZ, List, and Map for a map or a struct's fields in order.
+ * Values held as Java objects: Boolean, a Number, BigDecimal, String, byte[], LocalDate, Instant
+ * for TIMESTAMP, LocalDateTime for TIMESTAMP_NTZ, List, and Map for a map or a struct's fields in
+ * order.
  */
 public final class JavaValues implements Values {
   private final List<@Nullable Object> values;

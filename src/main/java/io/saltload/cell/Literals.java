@@ -123,7 +123,9 @@ public final class Literals {
     LocalDate date =
         LocalDate.parse(
             word,
-            word.contains("-") ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.BASIC_ISO_DATE);
+            word.contains("-")
+                ? DateTimeFormatter.ISO_LOCAL_DATE
+                : DateTimeFormatter.BASIC_ISO_DATE);
     checkYear(date.getYear());
     return date;
   }

@@ -16,7 +16,8 @@ final class PhoenixCodecs {
     return switch (type.kind()) {
       case BOOLEAN -> Optional.of(BinaryCodecs.flag(1));
       case TINYINT, SMALLINT, INT, BIGINT -> Optional.of(BinaryCodecs.integer(type, true));
-      case FLOAT -> Optional.of(Codec.fixed(4, PhoenixCodecs::writeFloat, PhoenixCodecs::readFloat));
+      case FLOAT ->
+          Optional.of(Codec.fixed(4, PhoenixCodecs::writeFloat, PhoenixCodecs::readFloat));
       case DOUBLE ->
           Optional.of(Codec.fixed(8, PhoenixCodecs::writeDouble, PhoenixCodecs::readDouble));
       case DECIMAL -> Optional.of(PhoenixDecimal.of(type));

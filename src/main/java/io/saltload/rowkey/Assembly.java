@@ -54,7 +54,8 @@ final class Assembly {
       Field field = fields.get(i);
       constant.put(field.prefix());
       Piece piece = piece(field.content(), slice);
-      if (field.isSaltOfRest() || field.inputs(fields).anyMatch(Field.ColumnValue.class::isInstance)) {
+      if (field.isSaltOfRest()
+          || field.inputs(fields).anyMatch(Field.ColumnValue.class::isInstance)) {
         Step step = new Step(constant.copyFrom(0), piece, guarded(field));
         compiled.add(step);
         constant.truncate(0);
@@ -86,7 +87,8 @@ final class Assembly {
     }
     for (Step step : steps) {
       if (step.guarded != null && touchesSeparator(step, out)) {
-        throw new UnfitValue(step.guarded, "holds the key's separator, or forms it with a neighbour");
+        throw new UnfitValue(
+            step.guarded, "holds the key's separator, or forms it with a neighbour");
       }
     }
   }

@@ -11,7 +11,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What someone who looks for rows knows of them. A column that maps to null is known to be NULL. */
+/**
+ * What someone who looks for rows knows of them. A column that maps to null is known to be NULL.
+ */
 final class Given {
   private final Map<String, @Nullable Object> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Values row;
@@ -19,7 +21,8 @@ final class Given {
 
   Given(List<Column> columns, Map<String, ?> values, @Nullable LocalDateTime slice) {
     this.values.putAll(values);
-    this.row = new JavaValues(columns.stream().map(column -> this.values.get(column.name())).toList());
+    this.row =
+        new JavaValues(columns.stream().map(column -> this.values.get(column.name())).toList());
     this.slice = slice;
   }
 

@@ -99,7 +99,8 @@ final class KeyCursor {
     return switch (extent.kind()) {
       case BYTES -> start + extent.size();
       case CODE_POINTS -> afterCodePoints(start, extent.size());
-      case TERMINATED -> Bytes.indexOf(key, start, key.length, new byte[] {(byte) extent.size()}) + 1;
+      case TERMINATED ->
+          Bytes.indexOf(key, start, key.length, new byte[] {(byte) extent.size()}) + 1;
       case NUMBER, OPEN -> openEnd(field, start);
     };
   }

@@ -83,7 +83,9 @@ public final class KeyFormat implements Serializable {
         : Optional.empty();
   }
 
-  /** Whether the slice, a DATE or a timestamp leads, which sends each load to one end of the table. */
+  /**
+   * Whether the slice, a DATE or a timestamp leads, which sends each load to one end of the table.
+   */
   public boolean startsWithTime() {
     return (leading().content() instanceof Field.SliceValue && !leadsReversed())
         || leadingColumn().filter(column -> column.type().isTime()).isPresent();

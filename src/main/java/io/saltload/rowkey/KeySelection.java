@@ -12,7 +12,9 @@ import java.util.TreeMap;
 
 /** Where in a table the rows with some given values lie. */
 public final class KeySelection {
-  /** A salt that cannot be worked out is tried in all its values, if there are no more than this. */
+  /**
+   * A salt that cannot be worked out is tried in all its values, if there are no more than this.
+   */
   public static final int MAX_RANGES = 1024;
 
   /** What {@link #stopsBefore} and {@link #unreached} call a slice part. */
@@ -60,8 +62,14 @@ public final class KeySelection {
   /** The given values that the ranges do not narrow by, since an unknown part comes first. */
   public List<String> unreached() {
     Set<String> unreached = new LinkedHashSet<>();
-    valuesByPart.tailMap(reach).keySet().forEach(at -> unreached.add(name(fields.get(at).content())));
-    valuesByPart.headMap(reach).keySet().forEach(at -> unreached.remove(name(fields.get(at).content())));
+    valuesByPart
+        .tailMap(reach)
+        .keySet()
+        .forEach(at -> unreached.add(name(fields.get(at).content())));
+    valuesByPart
+        .headMap(reach)
+        .keySet()
+        .forEach(at -> unreached.remove(name(fields.get(at).content())));
     return List.copyOf(unreached);
   }
 

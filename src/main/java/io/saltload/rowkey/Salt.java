@@ -49,7 +49,9 @@ record Salt(Kind kind, int size) {
     return out.copyFrom(0);
   }
 
-  /** Phoenix scans bucket by bucket, so its salt always gets one region for each, as it does itself. */
+  /**
+   * Phoenix scans bucket by bucket, so its salt always gets one region for each, as it does itself.
+   */
   List<byte[]> splits(int regions) {
     Salt coarse = kind == Kind.MD5 ? new Salt(kind, Math.min(size, SPLIT_DIGITS)) : this;
     long shares = kind == Kind.PHOENIX ? size : Math.min(regions, coarse.count());

@@ -165,7 +165,10 @@ record Spelling(ValueWriter writer, ValueReader reader, Extent extent, String na
         };
     HexFormat hex = HexFormat.of();
     return new Spelling(
-        framed, bare, Extent.OPEN, hex.formatHex(prefix) + "(" + name + ")" + hex.formatHex(suffix));
+        framed,
+        bare,
+        Extent.OPEN,
+        hex.formatHex(prefix) + "(" + name + ")" + hex.formatHex(suffix));
   }
 
   static boolean isDigit(byte b) {
@@ -218,7 +221,9 @@ record Spelling(ValueWriter writer, ValueReader reader, Extent extent, String na
     }
   }
 
-  /** Turns each code point round and then the whole text, which puts the code points right again. */
+  /**
+   * Turns each code point round and then the whole text, which puts the code points right again.
+   */
   private static void reverse(ByteSink out, int start) {
     byte[] bytes = out.array();
     int first = start;
