@@ -1,39 +1,31 @@
 package io.saltload.hive;
+
 import static io.saltload.hive.Sources.CLUSTER;
 import static io.saltload.hive.Sources.EIGHT;
 import static io.saltload.hive.Sources.HOURLY;
 import static io.saltload.hive.Sources.SEVEN;
 import static io.saltload.hive.Sources.assertRefused;
 import static io.saltload.hive.Sources.columns;
-import static io.saltload.hive.Sources.folder;
 import static io.saltload.hive.Sources.keys;
-import static io.saltload.hive.Sources.moveFiles;
 import static io.saltload.hive.Sources.open;
 import static io.saltload.hive.Sources.survey;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.saltload.cell.ByteSink;import io.saltload.cell.Column;import io.saltload.cell.ColumnType;import io.saltload.cell.ColumnType.Kind;import io.saltload.cell.Values;
+
 import io.saltload.job.Slice;
 import io.saltload.problem.ErrorCode;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.TimeZone;
 import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import org.apache.spark.SparkConf;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class SlicesTest {
   @BeforeAll
   static void createTables() {
@@ -188,7 +180,10 @@ class SlicesTest {
     assertRefused(() -> open("sql: SELEC 1"), ErrorCode.BAD_SOURCE, "source.sql", "Syntax");
     assertRefused(() -> open("sql: 'SELECT k, n AS K FROM hours'"), ErrorCode.BAD_SOURCE, "two");
     assertRefused(
-        () -> open("table: hours, slice: {day: yyyyMMdd}"), ErrorCode.UNKNOWN_COLUMN, "day", "d, h");
+        () -> open("table: hours, slice: {day: yyyyMMdd}"),
+        ErrorCode.UNKNOWN_COLUMN,
+        "day",
+        "d, h");
     assertRefused(
         () -> open("table: hours, slice: {n: yyyy-MM-dd}"), ErrorCode.UNFIT_TYPE, "n", "INT");
     assertRefused(

@@ -1,39 +1,30 @@
 package io.saltload.hive;
+
 import static io.saltload.hive.Sources.CLUSTER;
 import static io.saltload.hive.Sources.EIGHT;
 import static io.saltload.hive.Sources.HOURLY;
 import static io.saltload.hive.Sources.SEVEN;
 import static io.saltload.hive.Sources.assertRefused;
-import static io.saltload.hive.Sources.columns;
 import static io.saltload.hive.Sources.folder;
 import static io.saltload.hive.Sources.keys;
 import static io.saltload.hive.Sources.moveFiles;
 import static io.saltload.hive.Sources.open;
 import static io.saltload.hive.Sources.survey;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.saltload.cell.ByteSink;import io.saltload.cell.Column;import io.saltload.cell.ColumnType;import io.saltload.cell.ColumnType.Kind;import io.saltload.cell.Values;
+
 import io.saltload.job.Slice;
 import io.saltload.problem.ErrorCode;
-import java.io.IOException;import scala.Option;import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
-import java.math.BigDecimal;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
-import java.util.TimeZone;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import org.apache.spark.SparkConf;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
+
 class StorageTest {
   private static final String SEVEN_PARTITION = " PARTITION (d = '20261230', h = '07') ";
 
@@ -50,13 +41,16 @@ class StorageTest {
     moveFiles(partition, partition.resolve("HIVE_UNION_SUBDIR_1"));
     CLUSTER.sql("INSERT INTO " + table + SEVEN_PARTITION + "VALUES ('c'), ('d'), ('e')");
     moveFiles(partition, partition.resolve("HIVE_UNION_SUBDIR_2"));
-    CLUSTER.sql("INSERT INTO " + table + " VALUES ('f', '20261230', '07'), ('g', '20261230', '08')");
+    CLUSTER.sql(
+        "INSERT INTO " + table + " VALUES ('f', '20261230', '07'), ('g', '20261230', '08')");
 
     for (String definition :
         List.of(
             "table: " + table + ", " + HOURLY,
             "table: " + table + "_view, " + HOURLY,
-            "slice: hourly, sql: \"SELECT k FROM " + table + " WHERE d = '${date}' AND h = '${hour}'\"")) {
+            "slice: hourly, sql: \"SELECT k FROM "
+                + table
+                + " WHERE d = '${date}' AND h = '${hour}'\"")) {
       HiveSource source = open(definition);
       assertThat(keys(source, SEVEN, EIGHT))
           .containsExactlyInAnyOrder("a@0", "b@0", "c@0", "d@0", "e@0", "f@0", "g@1");
@@ -88,7 +82,9 @@ class StorageTest {
         "default.using_orc",
         "STORED AS");
     assertRefused(
-        () -> keys(open("table: deltas"), Slice.WHOLE), ErrorCode.UNREADABLE_SOURCE, "delta_0000001");
+        () -> keys(open("table: deltas"), Slice.WHOLE),
+        ErrorCode.UNREADABLE_SOURCE,
+        "delta_0000001");
   }
 
   @Test
@@ -105,7 +101,10 @@ class StorageTest {
             "sql: WITH w AS (SELECT k FROM acid) SELECT k FROM w",
             "sql: SELECT 'a' AS k WHERE 'a' NOT IN (SELECT k FROM acid_view)")) {
       assertRefused(
-          () -> open(definition), ErrorCode.UNREADABLE_SOURCE, "default.acid is transactional", "copy");
+          () -> open(definition),
+          ErrorCode.UNREADABLE_SOURCE,
+          "default.acid is transactional",
+          "copy");
     }
   }
 

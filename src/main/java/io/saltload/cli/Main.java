@@ -1,0 +1,97 @@
+package io.saltload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.saltload.load.Causes;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Problem;
+import io.saltload.report.TerminalReport;
+import io.saltload.result.Report;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, for spark-submit and for scripts/saltload. */
+@Command(
+    name = "saltload",
+    description = "Loads slices of a Hive table into HBase.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      RunCommand.class,
+      BackfillCommand.class,
+      VerifyCommand.class,
+      StatusCommand.class,
+      ForgetCommand.class,
+      CompletionCommand.class,
+    },
+    footer = {
+      "%nscripts/saltload passes --master, --deploy-mode, --conf and the like on to spark-submit.",
+      "Example: saltload run conf/seller_top_500.yaml --slice 2026-12-30T07 --master yarn"
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Messages and reports spell numbers the same way on every machine.
+    Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
+    int code =
+        execute(
+            args,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8));
+    // On YARN even System.exit(0) counts as a failure.
+    if (code != 0) {
+      System.exit(code);
+    }
+  }
+
+  /** Runs a command in this JVM and returns its exit code. */
+  public static int execute(String[] args, PrintWriter out, PrintWriter err) {
+    int code =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((e, all) -> fail(e.getCommandLine(), usageProblem(e)))
+            .setExecutionExceptionHandler((e, command, parsed) -> fail(command, Causes.problems(e)))
+            .execute(args);
+    out.flush();
+    err.flush();
+    return code;
+  }
+
+  private static List<Problem> usageProblem(ParameterException e) {
+    String advice = "See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.";
+    if (e instanceof UnmatchedArgumentException unknown && !unknown.getSuggestions().isEmpty()) {
+      advice = "Did you mean %s? %s".formatted(unknown.getSuggestions().get(0), advice);
+    }
+    return List.of(new Problem(ErrorCode.BAD_ARGUMENT, String.valueOf(e.getMessage()), advice));
+  }
+
+  private static int fail(CommandLine command, List<Problem> problems) {
+    Report report = new Report(command.getCommandName(), Console.progress(command));
+    report.fail(problems);
+    new TerminalReport(report, command.getErr()).printProblems();
+    return report.exitStatus().code();
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"saltload " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

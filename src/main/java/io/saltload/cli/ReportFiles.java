@@ -1,0 +1,63 @@
+package io.saltload.cli;
+
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import io.saltload.report.JsonReport;
+import io.saltload.result.Report;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import picocli.CommandLine.Option;
+
+/** The files that {@code --report} asks for. */
+final class ReportFiles {
+  @Option(
+      names = "--report",
+      paramLabel = "PATH",
+      description =
+          "Write a report here, on failure too: JSON, or a page if PATH ends in .html. It may be a"
+              + " Hadoop URI, and the option may be repeated.")
+  private List<String> names = new ArrayList<>();
+
+  /** Replaces any earlier report, and finds out before the work whether one can be written. */
+  void begin(Report report, Configuration conf) {
+    for (String name : names) {
+      try {
+        write(name, conf, isPage(name) ? new byte[0] : JsonReport.whileRunning(report));
+      } catch (IOException | IllegalArgumentException e) {
+        throw new Failure(
+            ErrorCode.BAD_ARGUMENT,
+            "Cannot write the report to %s: %s".formatted(name, e.getMessage()),
+            "Give --report a file that this user may write.",
+            e);
+      }
+    }
+  }
+
+  void finish(Report report, Configuration conf) {
+    for (String name : names) {
+      try {
+        write(name, conf, JsonReport.of(report));
+      } catch (IOException | IllegalArgumentException e) {
+        report.note("The report %s could not be written: %s".formatted(name, e.getMessage()));
+      }
+    }
+  }
+
+  private static boolean isPage(String name) {
+    return name.toLowerCase(Locale.ROOT).matches("(?s).*\\.html?");
+  }
+
+  private static void write(String name, Configuration conf, byte[] content) throws IOException {
+    // In cluster mode the driver's own disk is gone when the application ends.
+    boolean clusterMode = "cluster".equals(System.getProperty("spark.submit.deployMode"));
+    UserFile file = clusterMode ? UserFile.at(new Path(name), conf) : UserFile.named(name, conf);
+    try (OutputStream out = file.fs().create(file.path(), true)) {
+      out.write(content);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.saltload.cli;
+
+import io.saltload.job.Job;
+import io.saltload.load.Clusters;
+import io.saltload.load.Request;
+import io.saltload.load.Verify;
+import io.saltload.report.TerminalReport;
+import io.saltload.result.Report;
+import java.io.IOException;
+import org.apache.spark.SparkException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "verify",
+    description = "Compares every cell of a slice in HBase with Hive.",
+    footer = "%nExample: saltload verify conf/seller_top_500.yaml --slice 2026-12-30T07")
+final class VerifyCommand extends JobCommand {
+  @Mixin private SliceOption slice;
+
+  @Override
+  void run(Clusters clusters, Job job, Report report) throws IOException, SparkException {
+    Verify.slice(clusters, job, slice.of(job), Request.readOnly(jobFile.name()), report);
+  }
+
+  @Override
+  void print(TerminalReport results) {
+    results.printVerified();
+  }
+}

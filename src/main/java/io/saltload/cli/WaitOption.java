@@ -1,0 +1,18 @@
+package io.saltload.cli;
+
+import java.time.Duration;
+import picocli.CommandLine.Option;
+
+/** How long to wait for a lease. */
+final class WaitOption {
+  @Option(
+      names = "--wait",
+      paramLabel = "TIME",
+      converter = DurationConverter.class,
+      description = "Wait this long, such as 30m, if another run holds the job.")
+  private Duration limit = Duration.ZERO;
+
+  Duration limit() {
+    return limit;
+  }
+}

@@ -1,0 +1,169 @@
+package io.saltload.hbase;
+
+import io.saltload.job.Target;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import io.saltload.problem.Problem;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.RegionMetrics;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** The job's table as it is now, or as it would be created. */
+public record TargetTable(
+    Connection connection, Target target, TableDescriptor descriptor, boolean exists) {
+
+  /** Fails unless the table can take the job's cells. It creates nothing. */
+  public static TargetTable inspect(Connection connection, Target target) throws IOException {
+    TableName name = TableName.valueOf(target.table());
+    try (Admin admin = connection.getAdmin()) {
+      if (!admin.tableExists(name)) {
+        if (target.create() == null) {
+          throw new Failure(
+              ErrorCode.NO_TABLE,
+              "target.table: HBase has no table %s.".formatted(name),
+              "Correct the name, or add target.create to have the table created.");
+        }
+        return new TargetTable(
+            connection, target, NewTable.describe(target, target.create()), false);
+      }
+      if (admin.isTableDisabled(name)) {
+        throw new Failure(
+            ErrorCode.TABLE_DISABLED,
+            "The table %s is disabled.".formatted(name),
+            "Enable it in the HBase shell: enable '%s'".formatted(name));
+      }
+      TargetTable table = new TargetTable(connection, target, admin.getDescriptor(name), true);
+      table.checkFamiliesExist();
+      return table;
+    }
+  }
+
+  private void checkFamiliesExist() {
+    Failure.throwIfAny(
+        target.families().stream()
+            .filter(family -> !familyNames().contains(family.name()))
+            .map(
+                family ->
+                    new Problem(
+                        ErrorCode.NO_FAMILY,
+                        "target.families: the table %s has no family %s, only %s."
+                            .formatted(name(), family.name(), String.join(", ", familyNames())),
+                        "Correct the name, or add the family in the HBase shell."))
+            .toList());
+  }
+
+  /** Refuses families for which HFiles would do less than Puts do. */
+  public void checkTakesHFiles() {
+    boolean replicationSettled =
+        target.bulkReplication() != Target.BulkReplication.UNKNOWN
+            || connection
+                .getConfiguration()
+                .getBoolean(HConstants.REPLICATION_BULKLOAD_ENABLE_KEY, false);
+    List<Problem> problems = new ArrayList<>();
+    for (ColumnFamilyDescriptor family : mappedFamilies()) {
+      String where = "The family %s of %s".formatted(family.getNameAsString(), name());
+      if (family.getEncryptionType() != null || family.isMobEnabled()) {
+        problems.add(
+            new Problem(
+                ErrorCode.UNFIT_FAMILY,
+                "%s %s, which only the region servers can write."
+                    .formatted(where, family.isMobEnabled() ? "uses MOB files" : "is encrypted"),
+                "Load it with --via puts."));
+      }
+      if (family.getScope() != HConstants.REPLICATION_SCOPE_LOCAL && !replicationSettled) {
+        problems.add(
+            new Problem(
+                ErrorCode.REPLICATED_FAMILY,
+                where + " is replicated, and by default HBase does not replicate bulk loads.",
+                "Load it with --via puts. Or set target.bulk_replication to enabled if the servers"
+                    + " have hbase.replication.bulkload.enabled, or to not_needed if the peers"
+                    + " can do without this data."));
+      }
+    }
+    Failure.throwIfAny(problems);
+  }
+
+  public TableName name() {
+    return descriptor.getTableName();
+  }
+
+  /** All of the table's families, in HBase's order. */
+  public List<String> familyNames() {
+    return Arrays.stream(descriptor.getColumnFamilies())
+        .map(ColumnFamilyDescriptor::getNameAsString)
+        .toList();
+  }
+
+  public List<ColumnFamilyDescriptor> mappedFamilies() {
+    return target.families().stream()
+        .map(family -> descriptor.getColumnFamily(Bytes.toBytes(family.name())))
+        .toList();
+  }
+
+  public boolean isEmpty() throws IOException {
+    if (!exists) {
+      return true;
+    }
+    Scan anyRow = new Scan().setFilter(new FirstKeyOnlyFilter()).setOneRowLimit();
+    try (Table table = connection.getTable(name());
+        ResultScanner rows = table.getScanner(anyRow)) {
+      return rows.next() == null;
+    }
+  }
+
+  /** Whether any of the rows has a cell from that time or later. */
+  public boolean hasAny(List<byte[]> keys, long since) throws IOException {
+    if (!exists) {
+      return false;
+    }
+    try (Table table = connection.getTable(name())) {
+      for (byte[] key : keys) {
+        if (table.exists(new Get(key).setTimeRange(since, Long.MAX_VALUE))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether cells written at that time may have reached a TTL by now. */
+  public boolean mayHaveExpired(long timestamp) {
+    long ageSeconds = (System.currentTimeMillis() - timestamp) / 1000;
+    return mappedFamilies().stream().anyMatch(family -> family.getTimeToLive() <= ageSeconds + 1);
+  }
+
+  /** Whether some region is close to the count of files at which HBase holds back its writes. */
+  public boolean isCrowded() throws IOException {
+    String setting = "hbase.hstore.blockingStoreFiles";
+    String own = descriptor.getValue(setting);
+    int blocking =
+        own == null ? connection.getConfiguration().getInt(setting, 16) : Integer.parseInt(own);
+    // HBase reports a region's files for all families together.
+    long crowded = Math.max(1, blocking * 3L / 4) * descriptor.getColumnFamilyCount();
+    try (Admin admin = connection.getAdmin()) {
+      for (ServerName server : admin.getRegionServers()) {
+        for (RegionMetrics region : admin.getRegionMetrics(server, name())) {
+          if (region.getStoreFileCount() >= crowded) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+}

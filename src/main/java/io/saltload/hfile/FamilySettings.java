@@ -1,0 +1,70 @@
+package io.saltload.hfile;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.fs.HFileSystem;
+import org.apache.hadoop.hbase.io.compress.Compression;
+import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
+import org.apache.hadoop.hbase.io.hfile.CacheConfig;
+import org.apache.hadoop.hbase.io.hfile.HFileContext;
+import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
+import org.apache.hadoop.hbase.regionserver.BloomType;
+import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the live table wants a family's files.
+ *
+ * @param configuration the family's own settings, such as the length of a prefix bloom filter
+ */
+public record FamilySettings(
+    String name,
+    Compression.Algorithm compression,
+    DataBlockEncoding encoding,
+    BloomType bloomFilter,
+    int blockSize,
+    Map<String, String> configuration)
+    implements Serializable {
+
+  public static FamilySettings of(ColumnFamilyDescriptor family) {
+    Map<String, String> configuration = new HashMap<>(family.getConfiguration());
+    family.getValues().forEach((key, value) -> configuration.put(key.toString(), value.toString()));
+    return new FamilySettings(
+        family.getNameAsString(),
+        family.getCompressionType(),
+        family.getDataBlockEncoding(),
+        family.getBloomFilterType(),
+        family.getBlocksize(),
+        configuration);
+  }
+
+  /** Opens a file whose first HDFS replica goes to {@code host}, if a data node runs there. */
+  StoreFileWriter open(Configuration conf, Path path, @Nullable String host) throws IOException {
+    Codecs.prepare(compression, conf);
+    Configuration familyConf = new Configuration(conf);
+    configuration.forEach(familyConf::set);
+    HFileContext context =
+        new HFileContextBuilder()
+            .withCompression(compression)
+            .withDataBlockEncoding(encoding)
+            .withBlockSize(blockSize)
+            .withIncludesMvcc(false)
+            .withCreateTime(System.currentTimeMillis())
+            .build();
+    // HBase passes favoured nodes on only through its own wrapper of the file system.
+    return new StoreFileWriter.Builder(
+            familyConf, CacheConfig.DISABLED, new HFileSystem(path.getFileSystem(conf)))
+        .withFilePath(path)
+        .withBloomType(bloomFilter)
+        .withFileContext(context)
+        .withFavoredNodes(
+            host == null ? null : new InetSocketAddress[] {new InetSocketAddress(host, 0)})
+        .build();
+  }
+}

@@ -1,0 +1,98 @@
+package io.saltload.load;
+
+import io.saltload.hbase.TargetTable;
+import io.saltload.hive.HiveSource;
+import io.saltload.hive.SliceFiles;
+import io.saltload.job.BoundJob;
+import io.saltload.job.Job;
+import io.saltload.job.Slice;
+import io.saltload.job.Target.SlicesAre;
+import io.saltload.ledger.Entry;
+import io.saltload.ledger.Ledger;
+import io.saltload.result.Report;
+import java.io.IOException;
+import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** A job bound to the live table and the Hive schema, with all that commands on it share. */
+record Setup(
+    Job job,
+    Request request,
+    Report report,
+    Connection hbase,
+    Ledger ledger,
+    JavaSparkContext spark,
+    Broadcast<SerializableConfiguration> taskConf,
+    HiveSource source,
+    BoundJob bound) {
+
+  /** HBase comes first, so that a wrong table is reported before Spark has even started. */
+  static Setup open(Clusters clusters, Job job, Slice example, Request request, Report report)
+      throws IOException {
+    Connection hbase = clusters.hbase();
+    inspect(hbase, job, request);
+    SparkSession session = clusters.spark(job.name(), job.zone());
+    HiveSource source = HiveSource.open(session, job, example);
+    BoundJob bound = BoundJob.bind(job, source.schema());
+    JavaSparkContext spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+    return new Setup(
+        job,
+        request,
+        report,
+        hbase,
+        new Ledger(hbase, job),
+        spark,
+        spark.broadcast(new SerializableConfiguration(clusters.configuration())),
+        source,
+        bound);
+  }
+
+  /** The table as it is now. */
+  TargetTable table() throws IOException {
+    return inspect(hbase, job, request);
+  }
+
+  private static TargetTable inspect(Connection hbase, Job job, Request request)
+      throws IOException {
+    TargetTable table = TargetTable.inspect(hbase, job.target());
+    if (request.via() == Request.Via.HFILES) {
+      table.checkTakesHFiles();
+    }
+    return table;
+  }
+
+  Configuration conf() {
+    return hbase.getConfiguration();
+  }
+
+  SlicesAre slicesAre() {
+    return job.target().slicesAre();
+  }
+
+  /** Whether the order in which slices are loaded matters. */
+  boolean isOrdered() {
+    return slicesAre() != SlicesAre.SEPARATE;
+  }
+
+  /** The ledger's entries mean something only while keys and slices stay what they were. */
+  String layoutFingerprint() {
+    String layout =
+        String.join(
+            " ", bound.key().fingerprint(), job.source().grain().name(), slicesAre().name());
+    return DigestUtils.sha256Hex(layout).substring(0, 32);
+  }
+
+  Entry.Fingerprints fingerprints(SliceFiles files) {
+    return new Entry.Fingerprints(layoutFingerprint(), bound.fingerprint(), files.fingerprint());
+  }
+
+  static List<Slice> slicesOf(List<SliceFiles> files) {
+    return files.stream().map(SliceFiles::slice).toList();
+  }
+}

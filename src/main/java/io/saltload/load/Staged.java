@@ -1,0 +1,94 @@
+package io.saltload.load;
+
+import io.saltload.hfile.FamilySettings;
+import io.saltload.hive.SliceFiles;
+import io.saltload.job.Slice;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
+import io.saltload.sort.ColumnName;
+import io.saltload.sort.SortedRows;
+import io.saltload.sort.Tallies;
+import io.saltload.work.DamagedFile;
+import io.saltload.work.Folder;
+import io.saltload.work.Manifest;
+import io.saltload.work.RejectedRowFiles;
+import io.saltload.work.RunFolder;
+import io.saltload.work.WorkDir;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** A batch that is written to the work directory and has not touched the table. */
+record Staged(Attempt attempt, RunFolder run, Tallies tallies, List<StagedRange> ranges) {
+
+  static Staged write(Attempt attempt, SortedRows rows, WorkDir workDir, RunFolder run)
+      throws IOException {
+    Setup setup = attempt.setup();
+    Configuration conf = setup.conf();
+    workDir.make();
+    run.folder().make(conf);
+    run.keyLists().make(conf);
+    run.hfiles().make(conf);
+    Folder rejected = workDir.rejected();
+    List<Slice> slices = attempt.slices();
+    RejectedRowFiles.clear(conf, rejected, slices);
+    Broadcast<SerializableConfiguration> taskConf = setup.taskConf();
+    SortedRows.Drained<StagedRange> drained =
+        rows.drain(
+            new StagedRange.Writers(
+                taskConf,
+                run,
+                Arrays.stream(attempt.table().descriptor().getColumnFamilies())
+                    .map(FamilySettings::of)
+                    .toList(),
+                setup.spark().broadcast(attempt.regions()),
+                setup.request().via() == Request.Via.HFILES),
+            range -> new RejectedRowFiles(taskConf.value().value(), rejected, slices, range));
+    return new Staged(attempt, run, drained.tallies(), drained.results());
+  }
+
+  List<Manifest.HFileEntry> hfiles() {
+    return ranges.stream().flatMap(range -> range.hfiles().stream()).toList();
+  }
+
+  /** Writes the manifest, once the source and the files are known to be what the tasks saw. */
+  void seal() throws IOException {
+    checkSourceUnchanged();
+    Configuration conf = attempt.setup().conf();
+    Manifest manifest =
+        new Manifest(
+            Manifest.VERSION,
+            attempt.slices().stream().map(Slice::toString).toList(),
+            attempt.firstTimestamp(),
+            ColumnName.of(attempt.setup().bound()),
+            hfiles(),
+            ranges.stream().map(StagedRange::keyList).toList());
+    try {
+      manifest.checkHFiles(conf, run);
+      manifest.checkKeyLists(conf, run);
+    } catch (DamagedFile e) {
+      throw new Failure(
+          ErrorCode.STAGED_FILE_DAMAGED,
+          e.getMessage() + ".",
+          "Make sure that nothing else cleans work_dir, and run the same command again.",
+          e);
+    }
+    manifest.write(conf, run);
+  }
+
+  void checkSourceUnchanged() {
+    List<SliceFiles> now = attempt.setup().source().survey(attempt.slices());
+    for (int at = 0; at < now.size(); at++) {
+      if (!now.get(at).fingerprint().equals(attempt.files().get(at).fingerprint())) {
+        throw new Failure(
+            ErrorCode.SOURCE_CHANGED,
+            "The files of slice %s changed while they were read.".formatted(now.get(at).slice()),
+            "Run again when the job that writes them has finished. source.wait_for can wait for"
+                + " its _SUCCESS file.");
+      }
+    }
+  }
+}

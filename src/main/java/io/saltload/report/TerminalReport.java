@@ -1,0 +1,245 @@
+package io.saltload.report;
+
+import io.saltload.job.Slice;
+import io.saltload.problem.ExitStatus;
+import io.saltload.problem.Printable;
+import io.saltload.problem.Problem;
+import io.saltload.result.Counts;
+import io.saltload.result.KeyAnatomy;
+import io.saltload.result.Report;
+import io.saltload.result.SliceResult;
+import io.saltload.result.SliceState;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The report for people: results for standard output, notes and problems for standard error. */
+public final class TerminalReport {
+  private static final int MOST_BARS = 32;
+  private static final int BAR_WIDTH = 30;
+  private static final int LABEL_WIDTH = 24;
+  private static final int LATEST_SLICES = 24;
+
+  private final Report report;
+  private final PrintWriter out;
+
+  public TerminalReport(Report report, PrintWriter out) {
+    this.report = report;
+    this.out = out;
+  }
+
+  public void printLoad() {
+    List<SliceResult> loaded =
+        report.slices().stream()
+            .filter(slice -> slice.state() == SliceState.LOADED && slice.timestamp() > 0)
+            .toList();
+    if (loaded.isEmpty()) {
+      if (report.problems().isEmpty()) {
+        line("Nothing to load: %s is up to date.".formatted(report.table()));
+      }
+      return;
+    }
+    Counts counts = loaded.stream().map(SliceResult::counts).reduce(Counts.NONE, Counts::plus);
+    double seconds = report.seconds().values().stream().mapToDouble(taken -> taken).sum();
+    line(
+        "Loaded %s into %s in %s: %s, %s, %s%s."
+            .formatted(
+                loaded.size() > 1 ? loaded.size() + " slices" : name(loaded.get(0).slice()),
+                report.table(),
+                Units.seconds(seconds),
+                Units.count(counts.rowsLoaded(), "row"),
+                Units.count(counts.cells(), "cell"),
+                Units.count(report.files(), "file"),
+                otherRows(counts)));
+  }
+
+  public void printVerified() {
+    for (SliceResult slice : report.slices()) {
+      if (slice.state() == SliceState.CHECKED && report.problems().isEmpty()) {
+        Counts counts = slice.counts();
+        long later = report.figures().getOrDefault("rows_replaced_later", 0L);
+        line(
+            "%s matches Hive for %s: %s compared%s."
+                .formatted(
+                    report.table(),
+                    name(slice.slice()),
+                    Units.count(counts.rowsLoaded() + counts.rowsEmpty() - later, "row"),
+                    later > 0 ? ", " + Units.number(later) + " left to later slices" : ""));
+      }
+    }
+  }
+
+  public void printForgotten() {
+    Long slices = report.figures().get("slices_forgotten");
+    if (slices != null) {
+      line(
+          "Forgot %s. The data in %s is as it was."
+              .formatted(Units.count(slices, "slice"), report.table()));
+    }
+  }
+
+  public void printPlan() {
+    if (report.slices().isEmpty()) {
+      return;
+    }
+    Counts counts = report.counts();
+    line(
+        "A run of %s %s %s and %s into %s%s."
+            .formatted(
+                name(report.slices().get(0).slice()),
+                report.problems().isEmpty() ? "would load" : "would be refused. It has",
+                Units.count(counts.rowsLoaded(), "row"),
+                Units.count(counts.cells(), "cell"),
+                report.table(),
+                otherRows(counts)));
+    printKeys();
+    if (!report.createdTable().isEmpty()) {
+      heading("The table does not exist, and would be created as");
+      report.createdTable().lines().forEach(text -> line("  " + text));
+    }
+    heading(RegionBars.title(report.regions(), MOST_BARS) + ", with size before compression");
+    List<RegionBars.Bar> bars = RegionBars.of(report.regions(), MOST_BARS);
+    int width =
+        Math.min(LABEL_WIDTH, bars.stream().mapToInt(b -> b.label().length()).max().orElse(1));
+    for (RegionBars.Bar bar : bars) {
+      line(
+          ("  %-" + width + "." + width + "s  %-" + BAR_WIDTH + "s %11s %11s")
+              .formatted(
+                  bar.label(),
+                  "#".repeat((int) Math.ceil(bar.share() * BAR_WIDTH)),
+                  Units.number(bar.rows()),
+                  Units.bytes(bar.bytes())));
+    }
+  }
+
+  private void printKeys() {
+    if (report.keys().isEmpty()) {
+      return;
+    }
+    heading("Sample keys, and the parts of the last");
+    report.keys().forEach(key -> line("  " + key.key()));
+    List<KeyAnatomy.Part> parts = report.keys().get(report.keys().size() - 1).parts();
+    int width = parts.stream().mapToInt(part -> part.bytes().length()).max().orElse(0) + 1;
+    parts.forEach(part -> line(("    %-" + width + "s %s").formatted(part.bytes(), part.label())));
+  }
+
+  /** The latest slices, and any earlier ones that need attention. */
+  public void printSlices() {
+    List<SliceResult> slices = report.slices();
+    for (int at = 0; at < slices.size(); at++) {
+      if (at >= slices.size() - LATEST_SLICES || !slices.get(at).state().isSettled()) {
+        printSlice(slices.get(at));
+      }
+    }
+    printTotals(false);
+  }
+
+  public void printGrid() {
+    if (report.slices().isEmpty()) {
+      return;
+    }
+    SliceGrid grid = SliceGrid.of(report.slices());
+    line(" ".repeat(11) + String.join(" ", grid.columns()));
+    grid.rows()
+        .forEach(
+            (label, cells) -> {
+              StringBuilder row = new StringBuilder("%-10s".formatted(label));
+              cells.forEach(c -> row.append("  ").append(c == null ? ' ' : c.state().symbol()));
+              line(row.toString().stripTrailing());
+            });
+    printTotals(true);
+    report.slices().stream()
+        .filter(slice -> !slice.detail().isEmpty() && !slice.state().isSettled())
+        .limit(LATEST_SLICES)
+        .forEach(this::printSlice);
+  }
+
+  private void printSlice(SliceResult slice) {
+    String load =
+        slice.timestamp() == 0
+            ? ""
+            : "%16s  %s"
+                .formatted(
+                    Units.count(slice.counts().rowsLoaded(), "row"),
+                    Instant.ofEpochMilli(slice.timestamp()).truncatedTo(ChronoUnit.SECONDS));
+    line(
+        "%-13s  %-13s %s  %s"
+            .formatted(slice.slice(), slice.state(), load, slice.detail())
+            .strip());
+  }
+
+  private void printTotals(boolean withSymbols) {
+    Map<SliceState, Long> totals = new TreeMap<>();
+    report.slices().forEach(slice -> totals.merge(slice.state(), 1L, Long::sum));
+    if (!totals.isEmpty()) {
+      line(
+          totals.entrySet().stream()
+              .map(
+                  t ->
+                      t.getValue()
+                          + " "
+                          + t.getKey()
+                          + (withSymbols ? " (" + t.getKey().symbol() + ")" : ""))
+              .collect(Collectors.joining(", ")));
+    }
+  }
+
+  /** Each problem with its advice, and then whether HBase changed and whether to retry. */
+  public void printProblems() {
+    report.notes().forEach(note -> lines("note: " + note));
+    List<Problem> problems = report.problems();
+    for (Problem problem : problems) {
+      lines("error [%s]: %s".formatted(problem.code(), problem.message()));
+      lines("  " + problem.advice());
+    }
+    if (!problems.isEmpty()) {
+      ExitStatus exit = report.exitStatus();
+      String changed =
+          report.hbaseChanged()
+              ? "HBase holds part of the load"
+              : report.seconds().containsKey("load")
+                  ? "Earlier slices stay loaded, and HBase is otherwise unchanged"
+                  : "HBase was not changed";
+      line(
+          "%s. Exit %d%s."
+              .formatted(changed, exit.code(), exit.retryable() ? "; a retry can help" : ""));
+    }
+  }
+
+  private static String otherRows(Counts counts) {
+    List<String> others = new ArrayList<>();
+    Map.of(
+            "rejected", counts.rowsRejected(),
+            "duplicate", counts.rowsDuplicate(),
+            "empty", counts.rowsEmpty(),
+            "removed", counts.rowsRemoved())
+        .entrySet()
+        .stream()
+        .filter(kind -> kind.getValue() > 0)
+        .sorted(Map.Entry.comparingByKey())
+        .forEach(kind -> others.add(Units.number(kind.getValue()) + " " + kind.getKey()));
+    return others.isEmpty() ? "" : " (rows: " + String.join(", ", others) + ")";
+  }
+
+  private static String name(Slice slice) {
+    return slice.equals(Slice.WHOLE) ? "the whole source" : "slice " + slice;
+  }
+
+  private void heading(String text) {
+    line("");
+    line(text + ":");
+  }
+
+  private void lines(String text) {
+    text.lines().forEach(this::line);
+  }
+
+  private void line(String text) {
+    out.println(Printable.text(text));
+  }
+}

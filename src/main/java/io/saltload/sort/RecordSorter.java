@@ -1,0 +1,107 @@
+package io.saltload.sort;
+
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.util.Iterator;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
+import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
+import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
+import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterIterator;
+
+/** Sorts {@link Packed} records by key and slot, in Spark SQL's sorter, which spills to disk. */
+final class RecordSorter {
+  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+  private static final int INITIAL_RECORDS = 4096;
+
+  /** Takes each record in an array of its own. */
+  interface Consumer {
+    void accept(byte[] record) throws IOException;
+  }
+
+  private RecordSorter() {}
+
+  static void sort(Iterator<InternalRow> shuffled, Consumer consumer) throws IOException {
+    TaskContext task = TaskContext.get();
+    UnsafeExternalSorter sorter =
+        UnsafeExternalSorter.create(
+            task.taskMemoryManager(),
+            SparkEnv.get().blockManager(),
+            SparkEnv.get().serializerManager(),
+            task,
+            KeyOrder::new,
+            PrefixComparators.BINARY,
+            INITIAL_RECORDS,
+            task.taskMemoryManager().pageSizeBytes(),
+            Integer.MAX_VALUE,
+            false);
+    while (shuffled.hasNext()) {
+      UnsafeRow row = (UnsafeRow) shuffled.next();
+      long offsetAndSize = row.getLong(0);
+      Object base = row.getBaseObject();
+      long offset = row.getBaseOffset() + (offsetAndSize >> 32);
+      sorter.insertRecord(base, offset, (int) offsetAndSize, prefix(base, offset), false);
+    }
+    for (UnsafeSorterIterator sorted = sorter.getSortedIterator(); sorted.hasNext(); ) {
+      sorted.loadNext();
+      byte[] record = new byte[sorted.getRecordLength()];
+      Platform.copyMemory(
+          sorted.getBaseObject(),
+          sorted.getBaseOffset(),
+          record,
+          Platform.BYTE_ARRAY_OFFSET,
+          record.length);
+      consumer.accept(record);
+    }
+    sorter.cleanupResources();
+  }
+
+  private static long prefix(Object base, long record) {
+    int keyLength = unsignedShort(base, record);
+    long prefix = 0;
+    for (int at = 0; at < Long.BYTES; at++) {
+      prefix = prefix << 8 | (at < keyLength ? unsigned(base, record + Packed.KEY_OFFSET + at) : 0);
+    }
+    return prefix;
+  }
+
+  private static int unsigned(Object base, long offset) {
+    return Platform.getByte(base, offset) & 0xFF;
+  }
+
+  private static int unsignedShort(Object base, long offset) {
+    return unsigned(base, offset) << 8 | unsigned(base, offset + 1);
+  }
+
+  private static final class KeyOrder extends RecordComparator {
+    @Override
+    public int compare(Object a, long aStart, int aSize, Object b, long bStart, int bSize) {
+      int aLength = unsignedShort(a, aStart);
+      int bLength = unsignedShort(b, bStart);
+      int end = Packed.KEY_OFFSET + Math.min(aLength, bLength);
+      int at = Packed.KEY_OFFSET;
+      for (; at + Long.BYTES <= end; at += Long.BYTES) {
+        long aWord = Platform.getLong(a, aStart + at);
+        long bWord = Platform.getLong(b, bStart + at);
+        if (aWord != bWord) {
+          return LITTLE_ENDIAN
+              ? Long.compareUnsigned(Long.reverseBytes(aWord), Long.reverseBytes(bWord))
+              : Long.compareUnsigned(aWord, bWord);
+        }
+      }
+      for (; at < end; at++) {
+        int difference = unsigned(a, aStart + at) - unsigned(b, bStart + at);
+        if (difference != 0) {
+          return difference;
+        }
+      }
+      return aLength != bLength
+          ? aLength - bLength
+          : unsignedShort(a, aStart + Short.BYTES) - unsignedShort(b, bStart + Short.BYTES);
+    }
+  }
+}
