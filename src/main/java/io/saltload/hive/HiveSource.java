@@ -127,7 +127,7 @@ public final class HiveSource {
     Map<Reader, Map<Slice, Integer>> together = new EnumMap<>(Reader.class);
     for (int position = 0; position < slices.size(); position++) {
       SliceFiles files = slices.get(position);
-      Reader reader = files.needsHiveReader() ? Reader.HIVE : Reader.SPARK;
+      Reader reader = readerOf(files);
       if (!plainTable) {
         scans.add(scan(reader, Map.of(files.slice(), position), columns));
       } else if (files.bytes() > 0) {
@@ -136,6 +136,16 @@ public final class HiveSource {
     }
     together.forEach((reader, positions) -> scans.add(scan(reader, positions, columns)));
     return scans.size() == 1 ? scans.get(0) : union(scans);
+  }
+
+  /** One slice with all of its columns, for queries. */
+  public Dataset<Row> rows(SliceFiles files) {
+    return reading.plan(
+        query.subject(), readerOf(files), session -> near(session, List.of(files.slice())));
+  }
+
+  private static Reader readerOf(SliceFiles files) {
+    return files.needsHiveReader() ? Reader.HIVE : Reader.SPARK;
   }
 
   private JavaRDD<InternalRow> scan(

@@ -5,7 +5,6 @@ import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.AnalysisException;
@@ -38,6 +37,11 @@ final class ReadingSession {
     HIVE
   }
 
+  /** Spark throws its checked exception from most calls, whether they declare it or not. */
+  interface Planning<T> {
+    T apply(SparkSession session) throws AnalysisException;
+  }
+
   private final SparkSession session;
 
   ReadingSession(SparkSession parent, ZoneId zone) {
@@ -57,19 +61,18 @@ final class ReadingSession {
   }
 
   /** Plans queries from what Hive holds now. Messages call the queries {@code subject}. */
-  synchronized <T> T plan(String subject, Reader reader, Function<SparkSession, T> work) {
+  synchronized <T> T plan(String subject, Reader reader, Planning<T> work) {
     session.conf().set("spark.sql.hive.convertMetastoreOrc", reader == Reader.SPARK);
     session.conf().set("spark.sql.hive.convertMetastoreParquet", reader == Reader.SPARK);
     session.sessionState().catalog().invalidateAllCachedTables();
-    try {
-      return session.withActive(() -> work.apply(session));
-    } catch (Exception e) {
-      // Scala throws this checked exception without declaring it.
-      if (e instanceof AnalysisException analysis) {
-        throw explain(subject, analysis);
-      }
-      throw e;
-    }
+    return session.withActive(
+        () -> {
+          try {
+            return work.apply(session);
+          } catch (AnalysisException e) {
+            throw explain(subject, e);
+          }
+        });
   }
 
   private static Failure explain(String subject, AnalysisException e) {
@@ -89,7 +92,7 @@ final class ReadingSession {
     return new Failure(
         ErrorCode.BAD_SOURCE,
         "Spark cannot read " + subject + line + ": " + reason.replaceFirst("^\\[[A-Z_.]+] ", ""),
-        "Correct it in the job file. If the names are right, check that Spark has the"
+        "Correct it. If the names are right, check that Spark has the"
             + " hive-site.xml of your metastore.",
         e);
   }

@@ -99,7 +99,7 @@ record ScannedTable(
         TableRules.name(table),
         list(table.partitionColumnNames()),
         folders,
-        Subfolders.NEED_HIVE_READER);
+        TableRules.hasSparkReader(table) ? Subfolders.NEED_HIVE_READER : Subfolders.ARE_READ);
   }
 
   private static List<CatalogTablePartition> partitions(

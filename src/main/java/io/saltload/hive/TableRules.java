@@ -90,10 +90,17 @@ final class TableRules {
 
   /** Whether Spark's own readers would misread a folder of the table that is stored this way. */
   static boolean needsHiveReader(CatalogTable table, CatalogStorageFormat storage) {
-    return !storage.inputFormat().exists(VECTORISED_FORMATS::contains)
-        || !storage.serde().equals(table.storage().serde())
-        || Boolean.parseBoolean(property(table, "parquet.column.index.access"))
-        || LENIENT_OPTIONS.stream().anyMatch(option -> isOn(table.storage().properties(), option));
+    return hasSparkReader(table)
+        && (!storage.inputFormat().exists(VECTORISED_FORMATS::contains)
+            || !storage.serde().equals(table.storage().serde())
+            || Boolean.parseBoolean(property(table, "parquet.column.index.access"))
+            || LENIENT_OPTIONS.stream()
+                .anyMatch(option -> isOn(table.storage().properties(), option)));
+  }
+
+  /** Tables of other formats go to Hive's reader in any case. */
+  static boolean hasSparkReader(CatalogTable table) {
+    return table.storage().serde().exists(serde -> serde.matches("(?i).*(orc|parquet).*"));
   }
 
   static boolean isOn(Map<String, String> options, String name) {

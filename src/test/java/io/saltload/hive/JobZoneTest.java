@@ -1,10 +1,13 @@
 package io.saltload.hive;
 
 import static io.saltload.hive.Sources.CLUSTER;
+import static io.saltload.hive.Sources.folder;
+import static io.saltload.hive.Sources.moveFiles;
 import static io.saltload.hive.Sources.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.job.Slice;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -29,13 +32,19 @@ class JobZoneTest {
     "textfile, 2026-12-29T23:30:00Z",
     "parquet, 2026-12-30T06:30:00Z"
   })
-  void timestampsDoNotDependOnTheZoneOfTheJvm(String format, Instant expected) {
+  void timestampsDoNotDependOnTheZoneOfTheJvm(String format, Instant expected) throws IOException {
     // Written in Berlin and read for Shanghai: 07:30 stays 07:30, except that Parquet has instants.
     TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
     CLUSTER.sql(
         "CREATE TABLE times_%1$s STORED AS %1$s AS SELECT TIMESTAMP'2026-12-30 06:30:00Z' AS k"
             .formatted(format));
 
+    assertReadAs(format, expected);
+    moveFiles(folder("times_" + format), folder("times_" + format + "/needs_hives_reader"));
+    assertReadAs(format, expected);
+  }
+
+  private static void assertReadAs(String format, Instant expected) {
     for (String jvmZone : List.of("UTC", "America/Los_Angeles")) {
       TimeZone.setDefault(TimeZone.getTimeZone(jvmZone));
       HiveSource source = open("table: times_" + format, "Asia/Shanghai");

@@ -54,7 +54,7 @@ class StorageTest {
       HiveSource source = open(definition);
       assertThat(keys(source, SEVEN, EIGHT))
           .containsExactlyInAnyOrder("a@0", "b@0", "c@0", "d@0", "e@0", "f@0", "g@1");
-      assertThat(survey(source, EIGHT).needsHiveReader()).isEqualTo(format.equals("textfile"));
+      assertThat(survey(source, EIGHT).needsHiveReader()).isFalse();
     }
   }
 
@@ -126,8 +126,9 @@ class StorageTest {
         "INSERT INTO all_orc VALUES ('orc', '20261230', '08')");
     // Spark's SQL has no SET FILEFORMAT, so the text partition is adopted through the catalog.
     ExternalCatalog catalog = CLUSTER.spark().sharedState().externalCatalog();
-    catalog.createPartitions(
-        "default", "all_orc", catalog.listPartitions("default", "mixed", Option.empty()), false);
+    var text = catalog.listPartitions("default", "mixed", Option.empty());
+    catalog.createPartitions("default", "all_orc", text, false);
+    catalog.alterPartitions("default", "all_orc", text);
 
     assertThat(keys(open("table: all_orc, " + HOURLY), SEVEN, EIGHT))
         .containsExactlyInAnyOrder("text@0", "orc@1");

@@ -1,0 +1,51 @@
+package io.saltload.hive;
+
+import io.saltload.cell.Column;
+import io.saltload.hive.ReadingSession.Reader;
+import io.saltload.problem.Printable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.execution.datasources.PartitioningUtils;
+import scala.Option;
+import scala.collection.JavaConverters;
+
+/**
+ * What the metastore says of a table or view.
+ *
+ * @param partitions each partition's values by column
+ */
+public record HiveTable(
+    String database,
+    String name,
+    List<Column> columns,
+    List<Column> partitionColumns,
+    List<Map<String, String>> partitions) {
+
+  public static HiveTable describe(SparkSession spark, String name, ZoneId zone) {
+    return new ReadingSession(spark, zone)
+        .plan("the table " + Printable.text(name), Reader.HIVE, session -> describe(session, name));
+  }
+
+  private static HiveTable describe(SparkSession session, String name) throws AnalysisException {
+    SessionCatalog catalog = session.sessionState().catalog();
+    CatalogTable table =
+        catalog.getTableRawMetadata(session.sessionState().sqlParser().parseTableIdentifier(name));
+    List<String> partitions =
+        table.partitionColumnNames().isEmpty()
+            ? List.of()
+            : Plans.list(catalog.listPartitionNames(table.identifier(), Option.empty()));
+    return new HiveTable(
+        table.database(),
+        table.identifier().table(),
+        SparkTypes.columns(table.schema()),
+        SparkTypes.columns(table.partitionSchema()),
+        partitions.stream()
+            .map(path -> JavaConverters.mapAsJavaMap(PartitioningUtils.parsePathFragment(path)))
+            .toList());
+  }
+}
