@@ -33,6 +33,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       VerifyCommand.class,
       StatusCommand.class,
       ForgetCommand.class,
+      InitCommand.class,
+      SandboxCommand.class,
+      DemoCommand.class,
       CompletionCommand.class,
     },
     footer = {

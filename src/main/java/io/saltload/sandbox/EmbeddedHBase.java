@@ -12,7 +12,7 @@ import org.apache.hadoop.hbase.zookeeper.MiniZooKeeperCluster;
 
 /** A real HBase and its ZooKeeper in this JVM, on free loopback ports, with data in one folder. */
 public final class EmbeddedHBase implements AutoCloseable {
-  private static final String LOOPBACK = "127.0.0.1";
+  static final String LOOPBACK = "127.0.0.1";
   private static final String ZSTD_CODEC = "org.apache.hadoop.hbase.io.compress.zstd.ZstdCodec";
 
   private final MiniZooKeeperCluster zooKeeper;

@@ -1,0 +1,132 @@
+package io.saltload.init;
+
+import io.saltload.cell.Column;
+import io.saltload.cell.ColumnType.Kind;
+import io.saltload.hive.HiveTable;
+import io.saltload.job.Grain;
+import io.saltload.job.Job;
+import io.saltload.job.JobFile;
+import io.saltload.problem.Printable;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A job file for a table.
+ *
+ * @param key without the slice, which follows the last of the {@code saltBy} columns
+ * @param evidence comment lines on how far the key can be trusted
+ */
+record JobText(
+    HiveTable table,
+    TimePartitions time,
+    ZoneId zone,
+    List<Column> key,
+    List<Column> saltBy,
+    List<String> evidence) {
+
+  private static final String TEMPLATE =
+      """
+      name: %1$s
+      # The zone of the table's hours and timestamps.
+      zone: %2$s
+
+      source:
+        table: %3$s
+      %4$s
+
+      rowkey:
+      %5$s
+        separator: '\\004'
+        parts:
+      %6$s
+
+      target:
+        table: %1$s
+        families:
+          d: [%7$s]
+        # Used only if the table does not exist yet.
+        create:
+          regions: 16
+          families:
+            d: {COMPRESSION: SNAPPY, DATA_BLOCK_ENCODING: FAST_DIFF}
+      """;
+
+  Job parse() {
+    byte[] bytes = text().getBytes(StandardCharsets.UTF_8);
+    return JobFile.read("the new job file", new ByteArrayInputStream(bytes));
+  }
+
+  String text() {
+    return TEMPLATE.formatted(
+        table.name().replaceAll("\\W", "_"),
+        scalar(zone.getId()),
+        table.database() + "." + table.name(),
+        slice(),
+        lines("  # ", evidence.stream().map(Printable::text).toList()),
+        lines("    ", parts()),
+        cells());
+  }
+
+  private String slice() {
+    if (time.grain() == Grain.WHOLE) {
+      return "  # No partition column spells a date, so each run loads the whole table.";
+    }
+    String comment =
+        table.partitions().isEmpty()
+            ? "  # The table has no partitions yet: check these patterns.\n"
+            : "";
+    return comment
+        + "  slice:\n"
+        + lines(
+            "    ",
+            time.columns().stream()
+                .map(column -> scalar(column.column()) + ": " + scalar(column.pattern()))
+                .toList());
+  }
+
+  private List<String> parts() {
+    List<String> parts = new ArrayList<>();
+    if (!saltBy.isEmpty()) {
+      parts.add(
+          "# The salt spreads rows over regions. Readers must know its columns to find a row.");
+      parts.add(
+          saltBy.stream()
+              .map(JobText::part)
+              .collect(Collectors.joining(", ", "- {salt: md5, of: [", "], length: 4}")));
+    }
+    int salted = saltBy.stream().mapToInt(key::indexOf).max().orElse(-1) + 1;
+    key.subList(0, salted).forEach(column -> parts.add("- " + part(column)));
+    if (time.grain() != Grain.WHOLE) {
+      parts.add("# Each slice keeps its own rows. For only the newest, drop this part and set");
+      parts.add("# target.slices_are to snapshots or changes.");
+      parts.add(time.grain() == Grain.HOURLY ? "- {slice: yyyyMMddHH}" : "- {slice: yyyyMMdd}");
+    }
+    key.subList(salted, key.size()).forEach(column -> parts.add("- " + part(column)));
+    return parts.isEmpty() ? List.of("- {text: all}") : parts;
+  }
+
+  private String cells() {
+    List<Column> storable =
+        table.columns().stream().filter(column -> column.type().kind() != Kind.OTHER).toList();
+    return storable.equals(table.columns())
+        ? "\"*\""
+        : storable.stream().map(column -> scalar(column.name())).collect(Collectors.joining(", "));
+  }
+
+  private static String part(Column column) {
+    return "{column: " + scalar(column.name()) + "}";
+  }
+
+  private static String lines(String indent, List<String> lines) {
+    return lines.stream().map(line -> indent + line).collect(Collectors.joining("\n"));
+  }
+
+  private static String scalar(String text) {
+    boolean plain = text.matches("\\p{L}[\\p{L}\\d_/-]*") && !text.equalsIgnoreCase("null");
+    return plain ? text : "'" + text.replace("'", "''") + "'";
+  }
+}
