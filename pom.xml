@@ -17,7 +17,8 @@
     <slf4j.version>2.0.7</slf4j.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <opentelemetry.version>1.49.0</opentelemetry.version>
-    <release.name>saltload-${project.version}-spark3</release.name>
+    <release.spark>spark3</release.spark>
+    <release.name>saltload-${project.version}-${release.spark}</release.name>
     <!-- Tests are short, so the optimising compiler would cost more than it saves. -->
     <test.jvm>@${project.basedir}/scripts/jvm.options -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</test.jvm>
   </properties>
@@ -295,6 +296,13 @@
                   </includes>
                 </filter>
                 <filter>
+                  <artifact>org.apache.hbase:hbase-shaded-mapreduce</artifact>
+                  <excludes>
+                    <!-- NoFileMetrics takes its place. -->
+                    <exclude>META-INF/services/*.MetricsRegionServerSourceFactory</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -405,6 +413,7 @@
           <excludedGroups>clusters</excludedGroups>
           <systemPropertyVariables>
             <release.archive>${project.build.directory}/${release.name}.tar.gz</release.archive>
+            <release.spark>${release.spark}</release.spark>
           </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -465,7 +474,7 @@
         <spark.version>4.0.5</spark.version>
         <scala.binary.version>2.13</scala.binary.version>
         <slf4j.version>2.0.16</slf4j.version>
-        <release.name>saltload-${project.version}-spark4</release.name>
+        <release.spark>spark4</release.spark>
       </properties>
       <build>
         <directory>${project.basedir}/target/spark4</directory>
