@@ -2,6 +2,7 @@ package io.saltload.cli;
 
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import io.saltload.report.HtmlReport;
 import io.saltload.report.JsonReport;
 import io.saltload.result.Report;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class ReportFiles {
   void finish(Report report, Configuration conf) {
     for (String name : names) {
       try {
-        write(name, conf, JsonReport.of(report));
+        write(name, conf, isPage(name) ? HtmlReport.of(report) : JsonReport.of(report));
       } catch (IOException | IllegalArgumentException e) {
         report.note("The report %s could not be written: %s".formatted(name, e.getMessage()));
       }

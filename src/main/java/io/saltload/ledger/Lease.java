@@ -60,7 +60,7 @@ public final class Lease implements AutoCloseable {
     }
     long period = lease.lifeMillis / RENEWALS_PER_LIFE;
     var unused =
-        lease.renewer.scheduleWithFixedDelay(lease::renew, period, period, TimeUnit.MILLISECONDS);
+        lease.renewer.scheduleWithFixedDelay(lease::renewInBackground, period, period, TimeUnit.MILLISECONDS);
     return lease;
   }
 
@@ -116,9 +116,15 @@ public final class Lease implements AutoCloseable {
     }
   }
 
-  private void renew() {
+  /** Extends the lease, or fails if it has run out. */
+  public void renew() throws IOException {
+    commit(RowMutations.of(List.of(leaseCell())));
+  }
+
+  /** A lost lease ends the renewals; the run itself finds out at its next write. */
+  private void renewInBackground() {
     try {
-      commit(RowMutations.of(List.of(leaseCell())));
+      renew();
     } catch (IOException e) {
       LoggerFactory.getLogger(Lease.class).warn("Could not renew the lease; will try again", e);
     }

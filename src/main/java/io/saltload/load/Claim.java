@@ -87,6 +87,11 @@ final class Claim implements AutoCloseable {
     return run;
   }
 
+  /** Fails if the lease has run out, in which case a successor may have removed the files. */
+  void confirm() throws IOException {
+    lease.renew();
+  }
+
   Change change() {
     return lease.change();
   }

@@ -58,6 +58,7 @@ public final class Run {
       report.phase("check", "rows, source and staged files");
       Verdict verdict = Verdict.on(attempt, staged.tallies(), reload != null, this::savedIn);
       if (verdict.problems().isEmpty()) {
+        claim.confirm();
         staged.seal();
         commit(claim, staged, rows);
       } else if (verdict.asksForReplay()) {
@@ -75,6 +76,7 @@ public final class Run {
     ledger.begin(reload == null ? claim.change() : claim.change().put(reload));
     try {
       Spread.report(staged);
+      KeyReview.showSamples(setup, staged.tallies().of(0));
       delivery.deliver(rows);
       delivery.readBack();
       Change change = claim.change();

@@ -6,18 +6,22 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 
 /** A bar on a terminal. In a scheduler's log, a plain line now and then. */
 public final class ConsoleProgress implements Progress {
   private static final Duration BETWEEN_LOG_LINES = Duration.ofSeconds(60);
-  private static final int BAR_WIDTH = 30;
-  private static final String CLEAR_LINE = "\r\033[K";
+  private static final int WIDTH = 72;
 
   private final PrintWriter err;
   private final boolean terminal;
   private final InstantSource clock;
   private Instant lastLine;
-  private boolean barShowing;
+  private @Nullable ProgressBar bar;
 
   public ConsoleProgress(PrintWriter err, boolean terminal, InstantSource clock) {
     this.err = err;
@@ -36,22 +40,38 @@ public final class ConsoleProgress implements Progress {
 
   @Override
   public synchronized void advance(int done, int total) {
-    if (done >= total) {
+    if (done == 0 || done == total) {
       clearBar();
-    } else if (terminal) {
-      String filled = "#".repeat(BAR_WIDTH * done / total);
-      err.printf("%s  [%-" + BAR_WIDTH + "s] %d/%d tasks", CLEAR_LINE, filled, done, total).flush();
-      barShowing = true;
+    }
+    if (done == total) {
+      return;
+    }
+    if (terminal) {
+      bar = (bar == null ? newBar(total) : bar).stepTo(done);
     } else if (clock.instant().isAfter(lastLine.plus(BETWEEN_LOG_LINES))) {
       say("  %d of %d tasks".formatted(done, total));
     }
   }
 
   public synchronized void clearBar() {
-    if (barShowing) {
-      err.print(CLEAR_LINE);
-      err.flush();
-      barShowing = false;
+    if (bar != null) {
+      bar.close();
+      bar = null;
+      draw(" ".repeat(WIDTH) + "\r");
     }
+  }
+
+  private ProgressBar newBar(int tasks) {
+    return new ProgressBarBuilder()
+        .setTaskName("  tasks")
+        .setInitialMax(tasks)
+        .setStyle(ProgressBarStyle.ASCII)
+        .continuousUpdate()
+        .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+        .build();
+  }
+
+  private void draw(String text) {
+    err.append('\r').append(text).flush();
   }
 }

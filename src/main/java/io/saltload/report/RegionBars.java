@@ -12,7 +12,7 @@ final class RegionBars {
   private RegionBars() {}
 
   static List<Bar> of(List<RegionResult> regions, int mostBars) {
-    int step = (regions.size() + mostBars - 1) / mostBars;
+    int step = step(regions, mostBars);
     List<RegionResult> joined = new ArrayList<>();
     for (int at = 0; at < regions.size(); at += step) {
       List<RegionResult> some = regions.subList(at, Math.min(at + step, regions.size()));
@@ -30,8 +30,12 @@ final class RegionBars {
         .toList();
   }
 
+  private static int step(List<RegionResult> regions, int mostBars) {
+    return (regions.size() + mostBars - 1) / mostBars;
+  }
+
   static String title(List<RegionResult> regions, int mostBars) {
-    int step = (regions.size() + mostBars - 1) / mostBars;
+    int step = step(regions, mostBars);
     return step > 1 ? "Rows for every %d regions".formatted(step) : "Rows per region";
   }
 }

@@ -198,17 +198,20 @@ public final class TerminalReport {
       lines("  " + problem.advice());
     }
     if (!problems.isEmpty()) {
-      ExitStatus exit = report.exitStatus();
-      String changed =
-          report.hbaseChanged()
-              ? "HBase holds part of the load"
-              : report.seconds().containsKey("load")
-                  ? "Earlier slices stay loaded, and HBase is otherwise unchanged"
-                  : "HBase was not changed";
-      line(
-          "%s. Exit %d%s."
-              .formatted(changed, exit.code(), exit.retryable() ? "; a retry can help" : ""));
+      line(outcome(report));
     }
+  }
+
+  static String outcome(Report report) {
+    ExitStatus exit = report.exitStatus();
+    String state = "HBase was not changed";
+    if (report.hbaseChanged()) {
+      state = exit == ExitStatus.DONE ? "Loaded and read back" : "HBase holds part of the load";
+    } else if (report.hasLoaded()) {
+      state = "Earlier slices stay loaded, and HBase is otherwise unchanged";
+    }
+    return "%s. Exit %d%s."
+        .formatted(state, exit.code(), exit.retryable() ? "; a retry can help" : "");
   }
 
   private static String otherRows(Counts counts) {

@@ -4,7 +4,6 @@ import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.problem.ExitStatus;
 import io.saltload.problem.Problem;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,7 +20,7 @@ public final class Report {
   private final Map<byte[], RegionResult> regions = new TreeMap<>(Arrays::compareUnsigned);
   private final Map<String, Double> seconds = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
-  private final List<KeyAnatomy> keys = new ArrayList<>();
+  private List<KeyAnatomy> keys = List.of();
   private final Map<String, Long> figures = new LinkedHashMap<>();
   private List<Problem> problems = List.of();
   private String job = "";
@@ -61,8 +60,8 @@ public final class Report {
     regions.merge(startKey, region, RegionResult::plus);
   }
 
-  public void add(KeyAnatomy key) {
-    keys.add(key);
+  public void showKeys(List<KeyAnatomy> samples) {
+    keys = samples;
   }
 
   /** A count that only this command has, under its name in the JSON report. */
@@ -90,9 +89,11 @@ public final class Report {
 
   /** After a failure this speaks of the slice that failed: earlier batches stay loaded. */
   public boolean hbaseChanged() {
-    return problems.isEmpty()
-        ? seconds.containsKey("load")
-        : exitStatus() == ExitStatus.PARTLY_LOADED;
+    return problems.isEmpty() ? hasLoaded() : exitStatus() == ExitStatus.PARTLY_LOADED;
+  }
+
+  public boolean hasLoaded() {
+    return seconds.containsKey("load");
   }
 
   public Counts counts() {

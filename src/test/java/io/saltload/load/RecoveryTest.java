@@ -152,7 +152,9 @@ class RecoveryTest {
           // The new source is elsewhere, so that the sleeper's own checks all pass.
           String source = shop.source;
           shop.source =
-              "slice: hourly, sql: \"SELECT * FROM VALUES " + ROWS + " AS t(k, colour, qty)\"";
+              "slice: hourly, sql: \"SELECT * FROM VALUES "
+                  + ROWS
+                  + " AS t(k, colour, qty) WHERE ${date}${hour} > 0\"";
           shop.run(7).exits(0);
           shop.source = source;
         };

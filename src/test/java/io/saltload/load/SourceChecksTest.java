@@ -64,8 +64,13 @@ class SourceChecksTest {
 
   @Test
   void aTransactionalTableIsRefused() {
-    Shop shop = new Shop().hiveRows(7, 1);
-    shop.cluster.sql("ALTER TABLE " + shop.name + " SET TBLPROPERTIES ('transactional'='true')");
+    Shop shop = new Shop();
+    shop.cluster.sql(
+        "DROP TABLE " + shop.name,
+        "CREATE TABLE "
+            + shop.name
+            + " (k STRING, colour STRING, qty INT) PARTITIONED BY (dt STRING, hr STRING) CLUSTERED BY (k)"
+            + " INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional' = 'true')");
 
     shop.run(7).fails(2, "UNREADABLE_SOURCE", shop.name);
   }

@@ -7,13 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.Cli;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyStore;
 import java.util.Map;
 import java.util.TreeMap;
+import javax.crypto.spec.SecretKeySpec;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
@@ -158,9 +163,25 @@ class TargetTableTest {
   }
 
   @Test
-  void anEncryptedFamilyNeverGetsPlainFiles() {
+  void anEncryptedFamilyNeverGetsPlainFiles() throws Exception {
     Shop shop = new Shop().hiveRows(7, 3);
-    shop.createTable(family -> family.setEncryptionType("AES"));
+    Path keys = shop.cluster.folder().resolve("keys.jceks");
+    char[] password = "test".toCharArray();
+    KeyStore store = KeyStore.getInstance("JCEKS");
+    store.load(null, password);
+    store.setKeyEntry("master", new SecretKeySpec(new byte[16], "AES"), password, null);
+    try (OutputStream out = Files.newOutputStream(keys)) {
+      store.store(out, password);
+    }
+    var family =
+        ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d")).setEncryptionType("AES");
+    var table =
+        TableDescriptorBuilder.newBuilder(shop.table)
+            .setValue(
+                HConstants.CRYPTO_KEYPROVIDER_PARAMETERS_KEY, "jceks://" + keys + "?password=test")
+            .setValue(HConstants.CRYPTO_MASTERKEY_NAME_CONF_KEY, "master")
+            .setColumnFamily(family.build());
+    shop.admin(admin -> admin.createTable(table.build()));
 
     shop.run(7).fails(2, "UNFIT_FAMILY", "encrypted");
 

@@ -1,0 +1,131 @@
+package io.saltload.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.samskivert.mustache.Mustache;
+import io.saltload.job.Slice;
+import io.saltload.json.Json;
+import io.saltload.problem.Printable;
+import io.saltload.result.Report;
+import io.saltload.result.SliceResult;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The report as one page with no scripts and no other files. Every value is escaped. */
+public final class HtmlReport {
+  private static final int MOST_BARS = 64;
+
+  private HtmlReport() {}
+
+  public static byte[] of(Report report) throws IOException {
+    try (Reader page =
+        new InputStreamReader(HtmlReport.class.getResourceAsStream("report.html"), UTF_8)) {
+      return Mustache.compiler()
+          .emptyStringIsFalse(true)
+          .withFormatter(HtmlReport::visible)
+          .compile(page)
+          .execute(model(report))
+          .getBytes(UTF_8);
+    }
+  }
+
+  private static String visible(Object value) {
+    return value.toString().lines().map(Printable::text).collect(Collectors.joining("\n"));
+  }
+
+  private static Map<String, Object> model(Report report) {
+    Map<String, Object> model = new HashMap<>();
+    model.put("command", report.command());
+    model.put("job", report.job());
+    model.put("table", report.table());
+    model.put("failed", !report.problems().isEmpty());
+    model.put("outcome", TerminalReport.outcome(report));
+    model.put("problems", report.problems().stream().map(Json::fields).toList());
+    model.put("notes", report.notes());
+    model.put("figures", figures(report));
+    model.put("keys", report.keys().stream().map(Json::fields).toList());
+    model.put("createdTable", report.createdTable());
+    model.put("regionsTitle", RegionBars.title(report.regions(), MOST_BARS));
+    model.put("regions", regionBars(report));
+    model.put("phases", phaseBars(report.seconds()));
+    model.put("grid", report.slices().isEmpty() ? List.of() : grid(report.slices()));
+    return model;
+  }
+
+  private static List<Map<String, String>> figures(Report report) {
+    Map<String, Object> counts = Json.fields(report.counts());
+    counts.put("files", report.files());
+    counts.putAll(report.figures());
+    return counts.entrySet().stream()
+        .map(
+            count ->
+                Map.of(
+                    "name", count.getKey().replace('_', ' '),
+                    "value", Units.number(((Number) count.getValue()).longValue())))
+        .filter(count -> !"0".equals(count.get("value")) || "rows read".equals(count.get("name")))
+        .toList();
+  }
+
+  private static List<Map<String, String>> regionBars(Report report) {
+    return RegionBars.of(report.regions(), MOST_BARS).stream()
+        .map(b -> bar(b.label(), b.share(), Units.number(b.rows()), Units.bytes(b.bytes())))
+        .toList();
+  }
+
+  private static List<Map<String, String>> phaseBars(Map<String, Double> seconds) {
+    double longest = seconds.values().stream().reduce(0.001, Math::max);
+    return seconds.entrySet().stream()
+        .map(p -> bar(p.getKey(), p.getValue() / longest, Units.seconds(p.getValue()), ""))
+        .toList();
+  }
+
+  private static Map<String, String> bar(String label, double share, String value, String more) {
+    String percent = String.format(Locale.ROOT, "%.1f", 100 * share);
+    return Map.of("label", label, "percent", percent, "value", value, "more", more);
+  }
+
+  private static Map<String, Object> grid(List<SliceResult> slices) {
+    SliceGrid grid = SliceGrid.of(slices);
+    return Map.of(
+        "dated", !slices.get(0).slice().equals(Slice.WHOLE),
+        "columns", grid.columns(),
+        "rows",
+            grid.rows().entrySet().stream()
+                .map(
+                    row ->
+                        Map.of(
+                            "label", row.getKey(),
+                            "cells", row.getValue().stream().map(HtmlReport::cell).toList()))
+                .toList(),
+        "legend",
+            slices.stream()
+                .map(SliceResult::state)
+                .distinct()
+                .sorted()
+                .map(state -> Map.of("id", state.id(), "symbol", state.symbol(), "name", state))
+                .toList());
+  }
+
+  private static Map<String, Object> cell(@Nullable SliceResult slice) {
+    if (slice == null) {
+      return Map.of("id", "outside", "symbol", "", "title", "");
+    }
+    long rows = slice.counts().rowsLoaded();
+    String title =
+        "%s: %s%s %s"
+            .formatted(
+                slice.slice(),
+                slice.state(),
+                rows > 0 ? ", " + Units.count(rows, "row") : "",
+                slice.detail());
+    return Map.of(
+        "id", slice.state().id(), "symbol", slice.state().symbol(), "title", title.strip());
+  }
+}
