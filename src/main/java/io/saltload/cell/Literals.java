@@ -120,12 +120,7 @@ public final class Literals {
   }
 
   private static LocalDate date(String word) {
-    LocalDate date =
-        LocalDate.parse(
-            word,
-            word.contains("-")
-                ? DateTimeFormatter.ISO_LOCAL_DATE
-                : DateTimeFormatter.BASIC_ISO_DATE);
+    LocalDate date = LocalDate.parse(word);
     checkYear(date.getYear());
     return date;
   }

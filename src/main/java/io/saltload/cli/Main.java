@@ -37,6 +37,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InitCommand.class,
       SandboxCommand.class,
       DemoCommand.class,
+      KeyCommand.class,
+      ScanCommand.class,
       CompletionCommand.class,
     },
     footer = {

@@ -17,7 +17,7 @@ public final class KeySelection {
    */
   public static final int MAX_RANGES = 1024;
 
-  /** What {@link #stopsBefore} and {@link #unreached} call a slice part. */
+  /** What {@link #missing} and {@link #unreached} call a slice part. */
   public static final String SLICE = "the slice";
 
   private final List<Field> fields;
@@ -44,7 +44,7 @@ public final class KeySelection {
     }
     reach = reach();
     if (!unreached().isEmpty() && reached().isEmpty()) {
-      throw needs(missing(fields.get(reach)), "comes before " + String.join(" and ", unreached()));
+      throw comesBefore(unreached());
     }
     addRanges(new ArrayList<>(fields.subList(0, reach)), 0, separator);
   }
@@ -54,9 +54,31 @@ public final class KeySelection {
     return List.copyOf(ranges);
   }
 
-  /** The values that the first part past the ranges' prefix needs; none for whole keys. */
-  public List<String> stopsBefore() {
-    return reach == fields.size() ? List.of() : missing(fields.get(reach));
+  /** The values that a whole key would need as well. */
+  public List<String> missing() {
+    return fields.stream().flatMap(field -> missing(field).stream()).distinct().toList();
+  }
+
+  /**
+   * Fails if the ranges also hold rows with other values.
+   *
+   * @param spared values that the ranges need not narrow by
+   */
+  public void requireExact(List<String> spared) {
+    List<String> unreached = unreached().stream().filter(name -> !spared.contains(name)).toList();
+    if (!unreached.isEmpty()) {
+      throw comesBefore(unreached);
+    }
+    Optional<String> open = openEnded();
+    if (open.isPresent()) {
+      throw new Failure(
+          ErrorCode.BAD_ARGUMENT,
+          "Nothing in the key marks where "
+              + open.get()
+              + " ends, so a prefix for 12 would also match 123.",
+          "Give the remaining values too. A layout with a separator, or with a suffix or pad on"
+              + " that part, has no such gap.");
+    }
   }
 
   /** The given values that the ranges do not narrow by, since an unknown part comes first. */
@@ -74,7 +96,7 @@ public final class KeySelection {
   }
 
   /** The column that the prefix ends in, if nothing marks its end: then 12 also covers 123. */
-  public Optional<String> openEnded() {
+  private Optional<String> openEnded() {
     Integer last = valuesByPart.lowerKey(reach);
     if (last == null || reach == fields.size()) {
       return Optional.empty();
@@ -169,6 +191,10 @@ public final class KeySelection {
 
   private static String name(Field.Content input) {
     return input instanceof Field.ColumnValue value ? value.column().name() : SLICE;
+  }
+
+  private Failure comesBefore(List<String> unreached) {
+    return needs(missing(fields.get(reach)), "comes before " + String.join(" and ", unreached));
   }
 
   private static Failure needs(List<String> missing, String why) {

@@ -1,0 +1,92 @@
+package io.saltload.api;
+
+import io.saltload.cell.Column;
+import io.saltload.job.Job;
+import io.saltload.job.JobFile;
+import io.saltload.rowkey.BoundPart.Role;
+import io.saltload.rowkey.KeyFormat;
+import io.saltload.rowkey.Segment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The row keys of one job. Read it once and share it: it is immutable and safe for many threads.
+ *
+ * <pre>{@code
+ * RowKeys keys = RowKeys.read(Path.of("seller_top_500.yaml"));
+ * Lookup top = keys.lookup().where("cat_id", 12).where("bc_type", "B").slice("2026-12-30T07");
+ * List<KeyRange> ranges = top.ranges();
+ * byte[] row = top.where("seller_id", 4711L).key();
+ * }</pre>
+ *
+ * <p>Whatever is wrong with the file or a value is a {@link io.saltload.problem.Failure}.
+ */
+public final class RowKeys {
+  private final Job job;
+  private final KeyTypes types;
+  private final KeyFormat format;
+
+  private RowKeys(Job job, KeyTypes types) {
+    this.job = job;
+    this.types = types;
+    this.format = job.rowkey().bind(types.columns(), job.zone());
+  }
+
+  public static RowKeys read(Path jobFile) throws IOException {
+    try (InputStream yaml = Files.newInputStream(jobFile)) {
+      return read(jobFile.toString(), yaml);
+    }
+  }
+
+  /** Reads a job file from a resource, say. Messages call it {@code name}. */
+  public static RowKeys read(String name, InputStream jobFile) {
+    return of(JobFile.read(name, jobFile), List.of());
+  }
+
+  /** For a job that is already read, with the column types that its file may leave out. */
+  public static RowKeys of(Job job, List<Column> schema) {
+    return new RowKeys(job, new KeyTypes(job, schema));
+  }
+
+  /** The HBase table, as {@code table} or {@code namespace:table}. */
+  public String table() {
+    return job.target().table();
+  }
+
+  /** The columns that a whole key needs, with the types that they are taken to have. */
+  public List<Column> columns() {
+    return types.columns();
+  }
+
+  /** A lookup of every row, to be narrowed. */
+  public Lookup lookup() {
+    return new Lookup(job, types, format, Map.of(), null);
+  }
+
+  /**
+   * The values in a key by column, and the slice's text under "slice". A column of unknown type and
+   * a formatted time are Strings.
+   */
+  public Map<String, @Nullable Object> decode(byte[] key) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (Segment segment : segments(key)) {
+      if (segment.role() == Role.COLUMN) {
+        values.put(segment.label(), segment.value());
+      } else if (segment.role() == Role.SLICE) {
+        values.putIfAbsent(segment.label(), segment.value());
+      }
+    }
+    return values;
+  }
+
+  /** Every part of a key, salts and constants included. */
+  public List<Segment> segments(byte[] key) {
+    return format.decode(key);
+  }
+}
