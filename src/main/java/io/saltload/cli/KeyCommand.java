@@ -32,8 +32,7 @@ import picocli.CommandLine.Spec;
         "%nExample: saltload key conf/seller_top_500.yaml --slice 2026-12-30T07 cat_id=12 bc_type=B")
 final class KeyCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
-  @Mixin private JobArgument jobFile;
-  @Mixin private KeyValues values;
+  @Mixin private LookupArguments arguments;
 
   @Option(
       names = "--decode",
@@ -46,8 +45,8 @@ final class KeyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Job job = jobFile.read();
-    if (encoded != null && !values.isEmpty()) {
+    Job job = arguments.job();
+    if (encoded != null && !arguments.isEmpty()) {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "--decode takes a key, and no slice or values.",
@@ -55,7 +54,7 @@ final class KeyCommand implements Callable<Integer> {
     }
     RowKeys keys = RowKeys.of(job, recordedSchema(job));
     if (encoded == null) {
-      printKeys(values.lookup(job, keys).selection());
+      printKeys(arguments.lookup(job, keys).selection());
     } else {
       printValues(job, keys, bytesOf(encoded));
     }
@@ -76,7 +75,7 @@ final class KeyCommand implements Callable<Integer> {
   }
 
   private void printKeys(KeySelection selection) {
-    List<String> ofSlice = selection.unreached().stream().filter(c -> !values.names(c)).toList();
+    List<String> ofSlice = selection.unreached().stream().filter(c -> !arguments.names(c)).toList();
     selection.requireExact(ofSlice);
     List<KeyRange> ranges = selection.ranges();
     for (KeyRange range : ranges) {

@@ -38,8 +38,7 @@ final class ScanCommand implements Callable<Integer> {
   private static final int TABLE_LIMIT = 20;
 
   @Spec private CommandSpec spec;
-  @Mixin private JobArgument jobFile;
-  @Mixin private KeyValues values;
+  @Mixin private LookupArguments arguments;
 
   @Option(
       names = "--limit",
@@ -89,7 +88,7 @@ final class ScanCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
-    Job job = jobFile.read();
+    Job job = arguments.job();
     try (Clusters clusters = new Clusters(Console.progress(spec.commandLine()))) {
       Connection hbase = clusters.hbase();
       TargetTable target = TargetTable.inspect(hbase, job.target());
@@ -115,7 +114,7 @@ final class ScanCommand implements Callable<Integer> {
     }
     // One row past the limit shows whether there are more.
     long needed = orderBy == null ? mostRows() + 1 : Long.MAX_VALUE;
-    try (RowScan scan = new RowScan(view, values.lookup(job, RowKeys.of(job, schema)), read)) {
+    try (RowScan scan = new RowScan(view, arguments.lookup(job, RowKeys.of(job, schema)), read)) {
       scan.open(
           table,
           new RowScan.Fetch(

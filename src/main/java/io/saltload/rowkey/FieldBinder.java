@@ -40,6 +40,7 @@ final class FieldBinder {
     if (layout.parts().size() == 1 && fields.stream().anyMatch(Field::isSaltOfRest)) {
       binder.report("is nothing but a salt", "Add the columns that tell rows apart.");
     }
+    fields.forEach(field -> binder.checkIfNull(field, layout.separator()));
     Failure.throwIfAny(List.copyOf(binder.problems));
     return fields;
   }
@@ -129,6 +130,16 @@ final class FieldBinder {
 
   private List<Field> saltInput(List<KeyPart> parts) {
     return fields(new Layout(Bytes.NONE, parts, false));
+  }
+
+  private void checkIfNull(Field field, byte[] separator) {
+    if (separator.length > 0
+        && field.content() instanceof Field.ColumnValue value
+        && value.speller().needsSeparator(value.spelling())
+        && value.ifNull() != null
+        && Bytes.indexOf(value.ifNull(), 0, value.ifNull().length, separator) >= 0) {
+      report("has the separator in the if_null of " + field.part().label(), "Change one of them.");
+    }
   }
 
   private int position(String name) {

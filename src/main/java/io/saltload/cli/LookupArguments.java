@@ -6,6 +6,7 @@ import io.saltload.job.Job;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -13,10 +14,11 @@ import java.util.TreeSet;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The slice and the COLUMN=VALUE pairs by which {@code key} and {@code scan} find rows. */
-final class KeyValues {
+/** The job, slice and COLUMN=VALUE pairs by which {@code key} and {@code scan} find rows. */
+final class LookupArguments {
   private static final String NULL = "\\N";
 
+  @Mixin private JobArgument jobFile;
   @Mixin private SliceOption slice;
 
   @Parameters(
@@ -24,6 +26,10 @@ final class KeyValues {
       paramLabel = "COLUMN=VALUE",
       description = "Values of the key's columns, in any order. \\N is NULL.")
   private List<String> pairs = new ArrayList<>();
+
+  Job job() throws IOException {
+    return jobFile.read();
+  }
 
   boolean isEmpty() {
     return pairs.isEmpty() && !slice.isGiven();
