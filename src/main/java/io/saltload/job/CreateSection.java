@@ -20,8 +20,6 @@ final class CreateSection {
   /** HBase stores any attribute that it is given, so a misspelt one would do nothing, silently. */
   static final Map<String, Function<Setting, Optional<String>>> ATTRIBUTES = attributes();
 
-  private static final int DEFAULT_REGIONS = 16;
-
   private CreateSection() {}
 
   static Create read(Setting create, Set<String> families) {
@@ -30,7 +28,7 @@ final class CreateSection {
       create.report("has both `regions` and `splits`", "Keep one of them.");
     }
     List<byte[]> splits = splits(section.get("splits"));
-    int regions = splits.isEmpty() ? DEFAULT_REGIONS : splits.size() + 1;
+    int regions = splits.isEmpty() ? Create.DEFAULT.regions() : splits.size() + 1;
     Map<String, Map<String, String>> attributes = new LinkedHashMap<>();
     section
         .get("families")

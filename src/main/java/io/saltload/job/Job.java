@@ -3,6 +3,7 @@ package io.saltload.job;
 import io.saltload.rowkey.Layout;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job file as a checked, immutable value. */
@@ -19,6 +20,15 @@ public record Job(
   /** Limits that each slice must keep before HBase changes. */
   public record Checks(long maxRejectedRows, long minRows, double maxShrinkPercent) {
     public static final Checks DEFAULT = new Checks(0, 1, 50);
+  }
+
+  /** Whether {@code source.types} has every column that the job reads, which "*" leaves open. */
+  public boolean statesAllTypes() {
+    Stream<String> mapped =
+        target.families().stream().flatMap(Target.Family::mappings).map(Target.Mapping::column);
+    return Stream.of(rowkey.columns().stream(), keepHighest.stream(), mapped)
+        .flatMap(names -> names)
+        .allMatch(name -> source.types().stream().anyMatch(c -> c.name().equalsIgnoreCase(name)));
   }
 
   /** How many leading key parts it takes to hold the whole slice, or 0 if the key does not. */

@@ -75,7 +75,7 @@ final class RowkeySection {
         return value.bytes().map(KeyPart.Text::new);
       }
       case "slice" -> {
-        part.allowOnly(words("slice prefix suffix reverse descending encoding"), "a slice part");
+        part.allowOnly(words("slice prefix suffix reverse descending"), "a slice part");
         return value.as(this::slicePattern).map(KeyPart.SliceTime::new);
       }
       default -> {
@@ -135,7 +135,7 @@ final class RowkeySection {
         part.get("reverse").flag(),
         part.get("pad").integer(1, 255).orElse(0),
         part.get("descending").flag(),
-        part.get("format").text().orElse(null),
+        part.get("format").as(SlicePattern::checkMinutes).orElse(null),
         part.get("encoding").oneOf('-', Encoding.values()).orElse(null));
   }
 

@@ -16,10 +16,11 @@ final class SliceInKey {
   static int partsHolding(Source source, Layout layout) {
     Set<Field> missing = new HashSet<>(SlicePattern.fieldsOf(source.grain()));
     for (int i = 0; i < layout.parts().size() && !missing.isEmpty(); i++) {
+      KeyPart part = layout.parts().get(i);
       boolean endIsMarked = endIsMarked(layout, i);
       // Hour 1 before id 15 would be the same key as hour 11 before id 5.
-      pattern(source, layout.parts().get(i))
-          .filter(pattern -> endIsMarked || SlicePattern.hasFixedWidth(pattern))
+      pattern(source, part)
+          .filter(pattern -> endIsMarked || hasFixedWidth(part, pattern))
           .ifPresent(pattern -> missing.removeAll(SlicePattern.fields(pattern)));
       if (missing.isEmpty()) {
         return i + 1;
@@ -28,8 +29,14 @@ final class SliceInKey {
     return 0;
   }
 
+  /** A column may be an INT, or hold "7" for HH, so only a leading year keeps its width. */
+  private static boolean hasFixedWidth(KeyPart part, String pattern) {
+    return SlicePattern.hasFixedWidth(pattern)
+        && (part.origin() instanceof KeyPart.SliceTime || pattern.startsWith("yyyy"));
+  }
+
   /** Whether the part ends in the same place, whatever the length of its text. */
-  static boolean endIsMarked(Layout layout, int at) {
+  private static boolean endIsMarked(Layout layout, int at) {
     KeyPart.Modifiers modifiers = layout.parts().get(at).modifiers();
     return layout.phoenix()
         || layout.separator().length > 0
@@ -39,7 +46,7 @@ final class SliceInKey {
   }
 
   /** The pattern in which the part spells the slice, if it does. */
-  static Optional<String> pattern(Source source, KeyPart part) {
+  private static Optional<String> pattern(Source source, KeyPart part) {
     if (part.origin() instanceof KeyPart.SliceTime time) {
       return Optional.of(time.pattern());
     }

@@ -46,6 +46,14 @@ final class SlicePattern {
     return pattern;
   }
 
+  /** Returns any time pattern, unless it has minutes where the month was surely meant. */
+  static String checkMinutes(String pattern) {
+    if (withoutQuoted(pattern).matches(".*[yY][^A-Za-z]*m.*")) {
+      throw lookAlike("mm", "minutes", "MM for the month");
+    }
+    return pattern;
+  }
+
   static Set<Field> fields(String pattern) {
     Set<Field> fields = EnumSet.noneOf(Field.class);
     LETTERS

@@ -1,6 +1,7 @@
 package io.saltload.job;
 
 import io.saltload.cell.Encoding;
+import io.saltload.rowkey.KeyFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,6 +19,19 @@ public record Target(
     @Nullable Create create,
     SlicesAre slicesAre,
     BulkReplication bulkReplication) {
+
+  /** Empty for HBase's default namespace. */
+  public String namespace() {
+    return table.substring(0, Math.max(0, table.indexOf(':')));
+  }
+
+  public String tableInNamespace() {
+    return table.substring(table.indexOf(':') + 1);
+  }
+
+  public Create createOrDefault() {
+    return create == null ? Create.DEFAULT : create;
+  }
 
   /** How one slice relates to the others. */
   public enum SlicesAre {
@@ -58,5 +72,17 @@ public record Target(
    * @param families the HBase shell's attributes, in upper case, by family
    */
   public record Create(
-      int regions, List<byte[]> splits, Map<String, Map<String, String>> families) {}
+      int regions, List<byte[]> splits, Map<String, Map<String, String>> families) {
+    /** What an empty {@code create} block means. */
+    public static final Create DEFAULT = new Create(16, List.of(), Map.of());
+
+    public Map<String, String> attributesOf(String family) {
+      return families.getOrDefault(family, Map.of());
+    }
+
+    /** The given splits, or those of the key's salt, or none if only the data can tell. */
+    public List<byte[]> knownSplits(KeyFormat key) {
+      return splits.isEmpty() ? key.saltSplits(regions).orElse(List.of()) : splits;
+    }
+  }
 }

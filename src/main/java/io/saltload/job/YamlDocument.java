@@ -116,18 +116,19 @@ final class YamlDocument {
     Mark start = e.getContextMark() == null ? e.getProblemMark() : e.getContextMark();
     String context =
         e.getContext() == null ? "" : " (" + e.getContext() + " from line " + line(start) + ")";
-    String lines = typed(start.getIndex() - start.getColumn(), e.getProblemMark().getIndex() + 1);
+    // YAML often notices a missing colon only on the next line.
+    List<String> lines = text.lines().limit(line).skip(Math.max(0, line(start) - 2)).toList();
     return fatal(
         line,
         "this is not valid YAML: " + Printable.text(e.getProblem() + context) + ".",
         syntaxAdvice(lines));
   }
 
-  private static String syntaxAdvice(String lines) {
-    if (lines.endsWith("\t")) {
+  private static String syntaxAdvice(List<String> lines) {
+    if (lines.stream().anyMatch(line -> line.matches("[ -]*\t.*"))) {
       return "Indent with spaces, not tabs.";
     }
-    if (lines.matches("(?s)[^#]*[：，“”‘’\u00A0\u3000].*")) {
+    if (lines.stream().anyMatch(line -> line.matches("[^#]*[：，“”‘’\u00A0\u3000].*"))) {
       return "Replace full-width or typographic colons, commas, quotes and spaces by plain ones.";
     }
     return "Check the indentation, and put single quotes around a value that has a backslash or"
@@ -148,11 +149,8 @@ final class YamlDocument {
 
   /** A node as it stands in the file, before YAML resolves quotes and escapes. */
   String typed(Node node) {
-    return typed(node.getStartMark().getIndex(), node.getEndMark().getIndex());
-  }
-
-  private String typed(int from, int to) {
-    return new String(codePoints, from, Math.min(to, codePoints.length) - from);
+    int from = node.getStartMark().getIndex();
+    return new String(codePoints, from, node.getEndMark().getIndex() - from);
   }
 
   void report(int line, String message, String advice) {
