@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       KeyCommand.class,
       ScanCommand.class,
+      DdlCommand.class,
       CompletionCommand.class,
     },
     footer = {

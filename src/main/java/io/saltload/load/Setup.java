@@ -1,5 +1,6 @@
 package io.saltload.load;
 
+import io.saltload.hbase.PhoenixTables;
 import io.saltload.hbase.TargetTable;
 import io.saltload.hive.HiveSource;
 import io.saltload.hive.SliceFiles;
@@ -40,6 +41,7 @@ record Setup(
     SparkSession session = clusters.spark(job.name(), job.zone());
     HiveSource source = HiveSource.open(session, job, example);
     BoundJob bound = BoundJob.bind(job, source.schema());
+    PhoenixTables.check(hbase, job, bound);
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(session.sparkContext());
     return new Setup(
         job,

@@ -1,0 +1,137 @@
+package io.saltload.ddl;
+
+import io.saltload.cell.ColumnType;
+import io.saltload.cell.ColumnType.Kind;
+import io.saltload.cell.Encoding;
+import io.saltload.job.BoundJob;
+import io.saltload.job.CellColumn;
+import io.saltload.job.Job;
+import io.saltload.rowkey.BoundPart;
+import io.saltload.rowkey.KeyPart;
+import java.sql.JDBCType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The shape of a Phoenix table, as a job needs it or as Phoenix's catalog has it.
+ *
+ * @param saltBuckets 0 if it is not salted
+ * @param markerFamily the family that holds each row's empty marker cell, if rows have one
+ */
+public record PhoenixSchema(
+    int saltBuckets, List<Field> key, List<Field> columns, Optional<String> markerFamily) {
+
+  /** A column. Those of the key have no family. */
+  public record Field(String family, String name, Type type, boolean descending) {}
+
+  /**
+   * A Phoenix type.
+   *
+   * @param size a CHAR's length or a DECIMAL's precision; 0 for other types and for no limit
+   */
+  public record Type(String name, int size, int scale) {
+    /** The name of all of Phoenix's UNSIGNED_ types, which no job asks for. */
+    public static final String UNSIGNED = "an UNSIGNED type";
+
+    public static final Type VARBINARY = of(JDBCType.VARBINARY);
+    private static final Type VARCHAR = of(JDBCType.VARCHAR);
+
+    private static Type of(JDBCType type) {
+      return new Type(type.name(), 0, 0);
+    }
+
+    static Type of(ColumnType type, Encoding encoding) {
+      if (encoding != Encoding.PHOENIX) {
+        return encoding == Encoding.TEXT || type.isString() || type.isNested()
+            ? VARCHAR
+            : VARBINARY;
+      }
+      return switch (type.kind()) {
+        case BOOLEAN, TINYINT, SMALLINT, BIGINT, FLOAT, DOUBLE, DECIMAL, CHAR, DATE, TIMESTAMP ->
+            new Type(type.kind().name(), type.precision(), type.scale());
+        case INT -> of(JDBCType.INTEGER);
+        case TIMESTAMP_NTZ -> of(JDBCType.TIMESTAMP);
+        case STRING, VARCHAR -> VARCHAR;
+        case BINARY, ARRAY, MAP, STRUCT, OTHER -> VARBINARY;
+      };
+    }
+
+    /** Whether a column of this type gives back every value that was written as {@code other}. */
+    public boolean holds(Type other) {
+      if (!name.equals("DECIMAL") || !other.name.equals(name)) {
+        return equals(other);
+      }
+      return size == 0 || (scale >= other.scale && size - scale >= other.size - other.scale);
+    }
+
+    @Override
+    public String toString() {
+      if (size == 0) {
+        return name;
+      }
+      return name + "(" + size + (name.equals("DECIMAL") ? "," + scale : "") + ")";
+    }
+  }
+
+  /** Phoenix's name for an HBase table. {@code schema} may be empty. */
+  public record Name(String schema, String table) {
+    public static Name of(String hbaseTable) {
+      int end = hbaseTable.indexOf(hbaseTable.contains(":") ? ':' : '.');
+      return new Name(hbaseTable.substring(0, Math.max(end, 0)), hbaseTable.substring(end + 1));
+    }
+
+    @Override
+    public String toString() {
+      return (schema.isEmpty() ? "" : "\"" + schema + "\".") + "\"" + table + "\"";
+    }
+  }
+
+  /** The table that shows what the job writes. Phoenix cannot show a family that a map fills. */
+  public static PhoenixSchema of(Job job, BoundJob bound) {
+    Optional<String> markerFamily =
+        bound.cells().stream().filter(CellColumn::isConstant).map(CellColumn::family).findFirst();
+    List<Stored> values = Stored.all(job, bound);
+    List<Field> columns = new ArrayList<>();
+    for (Stored value : values) {
+      CellColumn cell = value.cell();
+      if (cell != null && !value.fillsFamily()) {
+        columns.add(
+            new Field(
+                cell.family(), cell.qualifier(), Type.of(value.type(), cell.encoding()), false));
+      }
+    }
+    // Phoenix looks for the marker in the family of the first column.
+    columns.sort(Comparator.comparing(c -> !markerFamily.equals(Optional.of(c.family()))));
+
+    if (!job.rowkey().phoenix()) {
+      Stored key = values.get(0);
+      Field whole = new Field("", upper(key.name()), Type.of(key.type(), key.encoding()), false);
+      return new PhoenixSchema(0, List.of(whole), columns, markerFamily);
+    }
+    int buckets =
+        job.rowkey().parts().get(0).origin() instanceof KeyPart.PhoenixSalt salt
+            ? salt.buckets()
+            : 0;
+    Names names = new Names();
+    List<Field> key = new ArrayList<>();
+    for (BoundPart part : bound.key().parts().stream().skip(buckets > 0 ? 1 : 0).toList()) {
+      boolean raw =
+          Stored.column(part, bound).filter(c -> c.type().kind() == Kind.BINARY).isPresent();
+      String name = part.role() == BoundPart.Role.COLUMN ? part.label() : "key_" + part.label();
+      key.add(
+          new Field(
+              "",
+              names.unique(upper(Stored.word(name))),
+              raw ? Type.VARBINARY : Type.of(part.stored(), part.encoding()),
+              part.descending()));
+    }
+    return new PhoenixSchema(buckets, key, columns, markerFamily);
+  }
+
+  private static String upper(String name) {
+    return name.toUpperCase(Locale.ROOT);
+  }
+}
