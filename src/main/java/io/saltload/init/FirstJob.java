@@ -12,14 +12,14 @@ import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
 import java.time.ZoneId;
-import java.util.List;
+import java.util.Comparator;import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
-/** Drafts a job file from a Hive table's schema, its partitions and its newest rows. */
+/** Drafts a job file from a Hive table's schema, its partitions and a recent slice's rows. */
 public final class FirstJob {
   private static final int SLICES_TO_TRY = 48;
   private static final long CONVINCING_ROWS = 1000;
@@ -44,19 +44,20 @@ public final class FirstJob {
     List<Column> saltBy = columns("--salt-by", saltNames);
     List<Column> given = columns("--key", keyNames);
     check(draft(withSalt(given, saltBy), saltBy, List.of()));
-    Optional<SliceFiles> newest =
+    Optional<SliceFiles> largest =
         source.survey(time.newestFirst(table).stream().limit(SLICES_TO_TRY).toList()).stream()
+            .sorted(Comparator.comparingLong(SliceFiles::bytes).reversed())
             .filter(files -> files.bytes() > 0 && !source.rows(files).isEmpty())
             .findFirst();
-    if (newest.isEmpty()) {
+    if (largest.isEmpty()) {
       if (keyNames.isEmpty()) {
         throw new Failure(
             ErrorCode.BAD_ARGUMENT, "The table has no rows to propose a key from.", NAME_THE_KEY);
       }
       return finish(given, saltBy, List.of("Not checked: the table has no rows yet."));
     }
-    KeyFinder finder = new KeyFinder(source.rows(newest.get()), source.schema());
-    Slice slice = newest.get().slice();
+    KeyFinder finder = new KeyFinder(source.rows(largest.get()), source.schema());
+    Slice slice = largest.get().slice();
     String place = slice.equals(Slice.WHOLE) ? "the table" : "slice " + slice;
     if (!keyNames.isEmpty()) {
       return finish(given, saltBy, findings(finder.tryKey(withSalt(given, saltBy)), place));
@@ -124,7 +125,7 @@ public final class FirstJob {
     if (trial.faults() == 0) {
       return List.of(
           String.format(
-              Locale.ROOT, "(%s) tells all %,d rows of %s apart.", key, trial.keys(), place));
+              Locale.ROOT, "(%s) is unique in %s. Rows checked: %,d.", key, place, trial.keys()));
     }
     return List.of(
         String.format(
@@ -141,7 +142,7 @@ public final class FirstJob {
       return "A guess: not all of it is named like an id, so it may be unique by chance. See --key.";
     }
     return trial.keys() < CONVINCING_ROWS
-        ? "Fairly sure: it is named like an id, but so few rows prove little."
+        ? "Not sure: it is named like an id, but so few rows prove little."
         : "Quite sure: it is named like an id, and there were many rows to check.";
   }
 

@@ -54,6 +54,8 @@ public record Sandbox(Path folder) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    // Unlike this command, the server runs long enough to gain from the optimising compiler.
+    command.removeIf(option -> option.startsWith("-XX:TieredStopAtLevel"));
     command.add("-cp");
     command.add(System.getProperty("java.class.path") + File.pathSeparator + Installation.jar());
     command.addAll(List.of(SandboxServer.class.getName(), folder.toString()));

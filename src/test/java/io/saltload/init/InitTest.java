@@ -40,7 +40,7 @@ class InitTest {
     String job = Cli.run("init", "init_sales").exits(0).out();
 
     assertThat(job)
-        .contains("(item_id, shop_id)", "1,200 rows of slice 2026-12-30T07", "Quite sure");
+        .contains("(item_id, shop_id)", "slice 2026-12-30T07. Rows checked: 1,200", "Quite sure");
     // The MD5 of "5" starts with e4da.
     assertThat(load(job, "init_sales", "--slice", "2026-12-30T07"))
         .hasSize(1200)
@@ -66,7 +66,7 @@ class InitTest {
                 .exits(0)
                 .out())
         .containsSubsequence(
-            "tells all 1,200 rows",
+            "(shop_id, item_id) is unique",
             "of: [{column: shop_id}]",
             "- {column: shop_id}",
             "- {slice: yyyyMMddHH}",

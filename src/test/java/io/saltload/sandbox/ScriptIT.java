@@ -1,0 +1,83 @@
+package io.saltload.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScriptIT {
+  private static final String JAR = Path.of("target/saltload.jar").toAbsolutePath().toString();
+
+  private Path folder;
+
+  /** A user whose cluster cannot be read about, and whose spark-submit prints its arguments. */
+  private Shell shell;
+
+  @BeforeEach
+  void installSpark(@TempDir Path temporary) throws IOException {
+    folder = Files.createDirectory(temporary.resolve("my work"));
+    Path submit = Files.createDirectories(folder.resolve("spark/bin")).resolve("spark-submit");
+    Files.writeString(submit, "#!/bin/sh\nprintf '%s\\n' \"$@\"\n").toFile().setExecutable(true);
+    Path conf = Files.createDirectory(folder.resolve("conf"));
+    for (String site : List.of("core-site.xml", "hive-site.xml", "hbase-site.xml")) {
+      Files.writeString(conf.resolve(site), "whoever reads this fails");
+    }
+    shell =
+        new Shell(
+            folder,
+            Map.of(
+                "SPARK_HOME", folder.resolve("spark").toString(),
+                "HADOOP_CONF_DIR", conf.toString(),
+                "HBASE_CONF_DIR", conf.toString()));
+  }
+
+  @Test
+  void theDemoShowsTopSellersOnTwoScreensAndIgnoresTheUsersCluster() throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve("load"), Shell.SCRIPT);
+
+    Cli demo = shell.run(List.of(link.toString(), "demo")).exits(0);
+
+    assertThat(demo.out()).contains("100,000", "旗舰店");
+    assertThat((demo.out() + demo.err()).lines()).hasSizeLessThan(70);
+  }
+
+  @Test
+  void sparksOptionsReachSparkSubmitWhereverTheyStand() throws IOException {
+    Cli submitted =
+        shell.saltload("--master=yarn", "run", "--conf", "a=b c", "my job.yaml", "--queue", "etl");
+
+    assertThat(submitted.exits(0).out().lines())
+        .containsExactly(
+            "--master", "yarn", "--conf", "a=b c", "--queue", "etl", JAR, "run", "my job.yaml");
+  }
+
+  @Test
+  void clusterModeShipsTheJobAndHBasesSettingsWithTheUsersFiles() throws IOException {
+    Files.createFile(folder.resolve("conf/job.yaml"));
+
+    Cli submitted =
+        shell.saltload("run", "conf/job.yaml", "--deploy-mode", "cluster", "--files", "own.txt");
+
+    assertThat(submitted.exits(0).out().lines())
+        .endsWith(
+            "--files",
+            "own.txt,conf/job.yaml," + folder.resolve("conf/hbase-site.xml"),
+            JAR,
+            "run",
+            "job.yaml");
+  }
+
+  @Test
+  void aSandboxThatIsNotRunningNeverFallsBackToTheCluster() throws IOException {
+    Cli refused = shell.saltload("run", "job.yaml", "--sandbox").fails(2, "No sandbox is running");
+
+    assertThat(refused.out()).isEmpty();
+  }
+}
