@@ -32,6 +32,7 @@ public final class HiveSource {
   private final SourceQuery query;
   private final List<Column> schema;
   private final SliceFilter filter;
+  private final List<String> views;
 
   /** One plan serves all slices of a plain table. Views and SQL need one for each. */
   private final boolean plainTable;
@@ -45,6 +46,7 @@ public final class HiveSource {
         reading.plan(query.subject(), Reader.HIVE, session -> query.rows(session, example));
     this.schema = SparkTypes.columns(rows.schema());
     this.filter = SliceFilter.of(job.source().sliceColumns(), query.subject(), schema, job.zone());
+    this.views = SourceQuery.viewTexts(rows);
     this.plainTable = query.isPlainTable(rows);
     checkNamesDiffer();
     KeySpelling.check(rows.queryExecution().analyzed(), job.rowkey().columns());
@@ -87,8 +89,9 @@ public final class HiveSource {
                   .map(t -> t.withFolders(filter.foldersOf(slice, t.folders())))
                   .toList()
               : tablesOf(List.of(slice));
-      List<String> missing = Stream.concat(missing(slice, tables), waitFor.missing(slice)).toList();
-      found.add(listings.describe(slice, tables, missing));
+      List<String> missing =
+          Stream.concat(missing(slice, tables, listings), waitFor.missing(slice)).toList();
+      found.add(listings.describe(slice, views, tables, missing));
     }
     return found;
   }
@@ -103,7 +106,7 @@ public final class HiveSource {
   }
 
   /** A union or outer join can do without some of its tables, so one partition is enough. */
-  private Stream<String> missing(Slice slice, List<ScannedTable> tables) {
+  private Stream<String> missing(Slice slice, List<ScannedTable> tables, Listings listings) {
     List<ScannedTable> partitioned = tables.stream().filter(ScannedTable::partitioned).toList();
     if (partitioned.stream().anyMatch(table -> !table.folders().isEmpty())) {
       return Stream.empty();
@@ -112,7 +115,16 @@ public final class HiveSource {
         .map(
             table -> {
               String partition = filter.partitionName(slice, table.partitionColumns());
-              return table.name() + (partition.isEmpty() ? " for " + slice : "/" + partition);
+              String wanted =
+                  partition.isEmpty()
+                      ? "a partition of " + table.name()
+                      : table.name() + "/" + partition;
+              // It shows at a glance when the job spells the slice otherwise than the table does.
+              return wanted
+                  + listings
+                      .lastPartition(table)
+                      .map(last -> " (its last is " + last + ")")
+                      .orElse("");
             })
         .distinct()
         .map(Printable::text);

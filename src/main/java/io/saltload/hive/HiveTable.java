@@ -11,7 +11,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.execution.datasources.PartitioningUtils;
-import scala.Option;
 import scala.collection.JavaConverters;
 
 /**
@@ -38,7 +37,7 @@ public record HiveTable(
     List<String> partitions =
         table.partitionColumnNames().isEmpty()
             ? List.of()
-            : Plans.list(catalog.listPartitionNames(table.identifier(), Option.empty()));
+            : ScannedTable.partitionNames(session, table);
     return new HiveTable(
         table.database(),
         table.identifier().table(),

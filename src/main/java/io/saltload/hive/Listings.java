@@ -8,9 +8,11 @@ import io.saltload.problem.Printable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -30,13 +32,15 @@ final class Listings {
 
   private final Configuration conf;
   private final Map<Path, Listing> listings = new HashMap<>();
+  private final Map<String, Optional<String>> lastPartitions = new HashMap<>();
 
   Listings(Configuration conf) {
     this.conf = conf;
   }
 
-  SliceFiles describe(Slice slice, List<ScannedTable> tables, List<String> missing) {
-    SortedSet<String> digests = new TreeSet<>();
+  SliceFiles describe(
+      Slice slice, List<String> views, List<ScannedTable> tables, List<String> missing) {
+    SortedSet<String> digests = new TreeSet<>(views);
     long bytes = 0;
     boolean needsHiveReader = false;
     for (ScannedTable table : tables) {
@@ -52,6 +56,11 @@ final class Listings {
       }
     }
     return new SliceFiles(slice, missing, digest(digests), bytes, needsHiveReader);
+  }
+
+  Optional<String> lastPartition(ScannedTable table) {
+    return lastPartitions.computeIfAbsent(
+        table.name(), name -> table.partitionNames().get().stream().max(Comparator.naturalOrder()));
   }
 
   boolean exists(Path path) {

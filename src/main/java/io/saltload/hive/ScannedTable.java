@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -33,9 +34,14 @@ import scala.collection.JavaConverters;
  * A table of files that a query reads, with the folders that are left after partition pruning.
  *
  * @param subfolders what it takes to read files below a folder
+ * @param partitionNames asks the metastore for all of them, pruned or not
  */
 record ScannedTable(
-    String name, List<String> partitionColumns, List<Folder> folders, Subfolders subfolders) {
+    String name,
+    List<String> partitionColumns,
+    List<Folder> folders,
+    Subfolders subfolders,
+    Supplier<List<String>> partitionNames) {
 
   enum Subfolders {
     NEED_HIVE_READER,
@@ -99,7 +105,13 @@ record ScannedTable(
         TableRules.name(table),
         list(table.partitionColumnNames()),
         folders,
-        TableRules.hasSparkReader(table) ? Subfolders.NEED_HIVE_READER : Subfolders.ARE_READ);
+        TableRules.hasSparkReader(table) ? Subfolders.NEED_HIVE_READER : Subfolders.ARE_READ,
+        () -> partitionNames(session, table));
+  }
+
+  static List<String> partitionNames(SparkSession session, CatalogTable table) {
+    return list(
+        session.sessionState().catalog().listPartitionNames(table.identifier(), Option.empty()));
   }
 
   private static List<CatalogTablePartition> partitions(
@@ -144,7 +156,8 @@ record ScannedTable(
         folders,
         TableRules.isOn(files.options(), "recursiveFileLookup")
             ? Subfolders.ARE_READ
-            : Subfolders.ARE_SKIPPED);
+            : Subfolders.ARE_SKIPPED,
+        List::of);
   }
 
   private static Map<String, Object> byName(InternalRow values, StructType schema) {
@@ -159,7 +172,7 @@ record ScannedTable(
   }
 
   ScannedTable withFolders(List<Folder> fewer) {
-    return new ScannedTable(name, partitionColumns, fewer, subfolders);
+    return new ScannedTable(name, partitionColumns, fewer, subfolders, partitionNames);
   }
 
   boolean partitioned() {

@@ -41,9 +41,17 @@ record SourceQuery(Source source) {
     List<LogicalPlan> leaves = nodes.stream().filter(node -> node.children().isEmpty()).toList();
     return source.table() != null
         && (source.where() == null || !source.where().contains("${"))
-        && nodes.stream().noneMatch(View.class::isInstance)
+        && viewTexts(rows).isEmpty()
         && leaves.size() == 1
         && ScannedTable.hasFiles(leaves.get(0));
+  }
+
+  /** The SQL of the views that {@code rows} come through. */
+  static List<String> viewTexts(Dataset<Row> rows) {
+    return Plans.nodes(rows.queryExecution().analyzed()).stream()
+        .filter(View.class::isInstance)
+        .map(view -> ((View) view).desc().viewText().toList().mkString())
+        .toList();
   }
 
   /** Spark runs a command the moment that it is given one, so the parser must see it first. */

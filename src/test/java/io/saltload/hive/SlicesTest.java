@@ -108,7 +108,7 @@ class SlicesTest {
     assertThat(survey(source, Slice.ofId("2026-12-30T10")).missing())
         .singleElement()
         .asString()
-        .contains("default.hours", "10");
+        .contains("default.hours", "its last is d=20261231/h=08");
     assertThat(survey(source, empty).ready()).isTrue();
     assertThat(keys(source, empty)).isEmpty();
   }
@@ -149,6 +149,17 @@ class SlicesTest {
     assertThat(survey(source, SEVEN).fingerprint()).isNotEqualTo(before.get(0).fingerprint());
     assertThat(survey(source, EIGHT)).isEqualTo(before.get(1));
     assertThat(keys(source, SEVEN)).containsExactly("new@0");
+  }
+
+  @Test
+  void redefiningAViewChangesTheFingerprint() {
+    CLUSTER.sql("CREATE VIEW redefined AS SELECT * FROM hours");
+    String before = survey(open("table: redefined, " + HOURLY), SEVEN).fingerprint();
+
+    CLUSTER.sql("ALTER VIEW redefined AS SELECT * FROM hours WHERE n > 1");
+
+    assertThat(survey(open("table: redefined, " + HOURLY), SEVEN).fingerprint())
+        .isNotEqualTo(before);
   }
 
   @Test

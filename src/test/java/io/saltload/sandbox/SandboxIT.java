@@ -45,7 +45,14 @@ class SandboxIT {
         """);
     shell
         .saltload(
-            "sandbox", "import", "my orders.csv", "shop.orders", "--partition-by", "day", "--types", "paid TIMESTAMP")
+            "sandbox",
+            "import",
+            "my orders.csv",
+            "shop.orders",
+            "--partition-by",
+            "day",
+            "--types",
+            "paid TIMESTAMP")
         .exits(0);
   }
 
@@ -57,7 +64,8 @@ class SandboxIT {
   @Test
   void aUsersFileIsLoadedAndIsStillThereAfterARestart() throws IOException {
     Files.writeString(
-        home.resolve("orders.yaml"), shell.saltload("init", "shop.orders", "--sandbox").exits(0).out());
+        home.resolve("orders.yaml"),
+        shell.saltload("init", "shop.orders", "--sandbox").exits(0).out());
     shell.saltload("--sandbox", "run", "orders.yaml", "--slice", "2026-12-30").exits(0);
 
     long server = Long.parseLong(Files.readString(home.resolve(".saltload-sandbox/pid")).strip());
@@ -109,19 +117,22 @@ class SandboxIT {
                 "org.apache.spark.deploy.SparkSubmit",
                 "--master=" + master,
                 "--conf=spark.ui.enabled=false",
-                "--conf=spark.hadoop.hive.metastore.uris=" + settings("hive").get("hive.metastore.uris"),
+                "--conf=spark.hadoop.hive.metastore.uris="
+                    + settings("hive").get("hive.metastore.uris"),
                 Path.of("target/saltload.jar").toAbsolutePath().toString(),
                 "run",
                 "job.yaml",
                 "--slice=2026-12-30"))
         .exits(0);
 
-    assertThat(cells(table)).containsExactlyInAnyOrder("2026-12-30 07:30:00", "2026-12-30 08:00:00");
+    assertThat(cells(table))
+        .containsExactlyInAnyOrder("2026-12-30 07:30:00", "2026-12-30 08:00:00");
   }
 
   private static Path installSparksJars(Path spark) throws IOException {
     Path jars = Files.createDirectories(spark.resolve("jars"));
-    for (String jar : Files.readString(Path.of("target/spark.classpath")).split(File.pathSeparator)) {
+    for (String jar :
+        Files.readString(Path.of("target/spark.classpath")).split(File.pathSeparator)) {
       Files.createSymbolicLink(jars.resolve(Path.of(jar).getFileName()), Path.of(jar));
     }
     return spark;
