@@ -111,6 +111,10 @@ final class KeyTypes {
     return new Problem(
         ErrorCode.BAD_JOB_FILE,
         why + ", which the job file does not give.",
-        "Add it to source.types, as in `types: {" + name + ": bigint}` or `{" + name + ": string}`.");
+        "Add it to source.types, as in `types: {"
+            + name
+            + ": bigint}` or `{"
+            + name
+            + ": string}`.");
   }
 }

@@ -102,7 +102,8 @@ public final class Lookup {
     try {
       return format.select(values(), slice == null ? null : slice.start());
     } catch (UnfitValue e) {
-      throw mistake("No key has these values: " + e.getMessage() + ".", "A load rejects such a row.");
+      throw mistake(
+          "No key has these values: " + e.getMessage() + ".", "A load rejects such a row.");
     }
   }
 
@@ -148,7 +149,9 @@ public final class Lookup {
     }
   }
 
-  /** Whether the object's text says all that there is to say, whatever the JVM's zone or version. */
+  /**
+   * Whether the object's text says all that there is to say, whatever the JVM's zone or version.
+   */
   private static boolean fits(Column column, Object value) {
     if (value instanceof Float || value instanceof Double) {
       return !column.type().isString();

@@ -37,7 +37,8 @@ final class KeyCommand implements Callable<Integer> {
   @Option(
       names = "--decode",
       paramLabel = "KEY",
-      description = "Print the values in a key, given as this command or the HBase shell prints it.")
+      description =
+          "Print the values in a key, given as this command or the HBase shell prints it.")
   private @Nullable String encoded;
 
   @Option(names = "--hex", description = "Print keys, and take the one to decode, as hex digits.")
@@ -106,7 +107,9 @@ final class KeyCommand implements Callable<Integer> {
 
   /** Only double quotes make the shell's Ruby read \xNN, and in them it would run #{...}. */
   private static String forShell(byte[] key) {
-    return '"' + Printable.bytes(key).replace("\"", "\\x22").replaceAll("#(?=[{$@])", "\\\\x23") + '"';
+    return '"'
+        + Printable.bytes(key).replace("\"", "\\x22").replaceAll("#(?=[{$@])", "\\\\x23")
+        + '"';
   }
 
   private byte[] bytesOf(String text) {

@@ -21,9 +21,7 @@ record Shown(ZoneId zone) {
   private static final Pattern HIGH_CONTROLS = Pattern.compile("[\\x7F-\\x9F]");
 
   String text(Object value) {
-    return value instanceof List || value instanceof Map
-        ? json(value)
-        : Literals.show(value, zone);
+    return value instanceof List || value instanceof Map ? json(value) : Literals.show(value, zone);
   }
 
   String jsonObject(List<String> names, List<@Nullable Object> row) {
