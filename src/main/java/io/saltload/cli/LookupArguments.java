@@ -35,6 +35,10 @@ final class LookupArguments {
     return pairs.isEmpty() && !slice.isGiven();
   }
 
+  boolean hasSlice() {
+    return slice.isGiven();
+  }
+
   boolean names(String column) {
     return pairs.stream().anyMatch(pair -> column(pair).equalsIgnoreCase(column));
   }

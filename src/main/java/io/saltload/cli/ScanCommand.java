@@ -106,6 +106,11 @@ final class ScanCommand implements Callable<Integer> {
   }
 
   private void scan(Job job, List<Column> schema, Table table) throws IOException {
+    if (arguments.hasSlice() && job.partsHoldingSlice() == 0) {
+      spec.commandLine()
+          .getErr()
+          .println("The key does not tell slices apart, so other slices may show.");
+    }
     TableView view = new TableView(job, schema);
     List<String> shown = columns.isEmpty() ? view.names(format == Format.TABLE) : columns;
     List<String> read = new ArrayList<>(shown.stream().map(String::strip).toList());
@@ -138,7 +143,8 @@ final class ScanCommand implements Callable<Integer> {
     while (row != null && printed < mostRows()) {
       printer.print(row);
       printed++;
-      row = rows.next();
+      // Nothing else tells that a reader such as head has gone.
+      row = printed % 1000 == 0 && out.checkError() ? null : rows.next();
     }
     printer.finish();
     out.flush();

@@ -5,6 +5,7 @@ import io.saltload.cell.Column;
 import io.saltload.cell.JavaValues;
 import io.saltload.cell.Values;
 import java.time.LocalDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,14 +17,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Given {
   private final Map<String, @Nullable Object> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<Column> columns;
   private final Values row;
   private final @Nullable LocalDateTime slice;
 
   Given(List<Column> columns, Map<String, ?> values, @Nullable LocalDateTime slice) {
+    this.columns = columns;
     this.values.putAll(values);
     this.row =
         new JavaValues(columns.stream().map(column -> this.values.get(column.name())).toList());
     this.slice = slice;
+  }
+
+  Given only(String column, @Nullable Object value) {
+    return new Given(columns, Collections.singletonMap(column, value), null);
   }
 
   /** Whether the column or slice time that {@code input} reads is known. */

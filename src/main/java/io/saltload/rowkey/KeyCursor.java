@@ -133,9 +133,27 @@ final class KeyCursor {
             && closes(Extent.NUMBER, closer)
             && closer[0] != '-'
             && closer[0] != '.';
-    return first < 0 || endsNumber || Bytes.indexOf(key, first + 1, key.length, closer) < 0
-        ? first
-        : UNCLEAR;
+    if (first < 0 || endsNumber) {
+      return first;
+    }
+    int second = Bytes.indexOf(key, first + 1, key.length, closer);
+    return second >= 0 && leavesRoom(second + field.suffix().length) ? UNCLEAR : first;
+  }
+
+  /** Whether the constants of the later parts all occur, in order, from {@code from} on. */
+  private boolean leavesRoom(int from) {
+    int at = from;
+    for (Field later : fields.subList(next + 1, fields.size())) {
+      byte[] text = later.content() instanceof Field.Constant fixed ? fixed.bytes() : Bytes.NONE;
+      for (byte[] piece : List.of(later.prefix(), text, later.suffix())) {
+        int found = piece.length == 0 ? at : Bytes.indexOf(key, at, key.length, piece);
+        if (found < 0) {
+          return false;
+        }
+        at = found + piece.length;
+      }
+    }
+    return true;
   }
 
   /** How many bytes the parts after the next one take, or -1 if that varies. */

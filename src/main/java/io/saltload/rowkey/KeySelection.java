@@ -1,5 +1,6 @@
 package io.saltload.rowkey;
 
+import io.saltload.cell.UnfitValue;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Where in a table the rows with some given values lie. */
 public final class KeySelection {
@@ -57,6 +59,11 @@ public final class KeySelection {
   /** The values that a whole key would need as well. */
   public List<String> missing() {
     return fields.stream().flatMap(field -> missing(field).stream()).distinct().toList();
+  }
+
+  /** Whether the ranges narrow by all of the given values. */
+  public boolean isExact() {
+    return unreached().isEmpty() && openEnded().isEmpty();
   }
 
   /**
@@ -121,6 +128,20 @@ public final class KeySelection {
       }
     }
     return Match.YES;
+  }
+
+  /** Whether a row with this value in a column would get the given key parts for that column. */
+  public boolean agreesWith(String column, @Nullable Object value) {
+    Given row = given.only(column, value);
+    try {
+      return valuesByPart.entrySet().stream()
+          .filter(part -> row.has(fields.get(part.getKey()).content()))
+          .allMatch(
+              part ->
+                  Arrays.equals(part.getValue(), row.bytesOf(fields.get(part.getKey()).content())));
+    } catch (UnfitValue inNoKey) {
+      return false;
+    }
   }
 
   /** How many leading parts are known, or few enough to try. */

@@ -12,8 +12,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
@@ -33,7 +32,7 @@ public final class RowScan implements Closeable {
 
   private final TableView view;
   private final KeySelection selection;
-  private final Map<String, @Nullable Object> wantedValues;
+  private final Set<String> givenColumns;
   private final List<ScanColumn> columns;
   private final MergedRanges rows = new MergedRanges();
 
@@ -48,7 +47,7 @@ public final class RowScan implements Closeable {
   public RowScan(TableView view, Lookup lookup, List<String> columnNames) {
     this.view = view;
     this.selection = lookup.selection();
-    this.wantedValues = lookup.values();
+    this.givenColumns = lookup.values().keySet();
     this.columns = columnNames.stream().map(view::column).toList();
   }
 
@@ -89,7 +88,7 @@ public final class RowScan implements Closeable {
   /** The first cell comes too, or a row whose chosen columns are all NULL would go unseen. */
   private FilterList onlyNeededCells() {
     List<ScanColumn> needed = new ArrayList<>(columns);
-    wantedValues.keySet().forEach(name -> view.find(name).ifPresent(needed::add));
+    givenColumns.forEach(name -> view.find(name).ifPresent(needed::add));
     FilterList any = new FilterList(FilterList.Operator.MUST_PASS_ONE, new FirstKeyOnlyFilter());
     for (ScanColumn column : needed) {
       if (column instanceof InCells cells) {
@@ -115,14 +114,14 @@ public final class RowScan implements Closeable {
   private boolean cellsMatch(Result row) {
     List<String> untold = new ArrayList<>(selection.unreached());
     untold.retainAll(List.of(KeySelection.SLICE));
-    for (Map.Entry<String, @Nullable Object> wanted : wantedValues.entrySet()) {
-      if (!(view.find(wanted.getKey()).orElse(null) instanceof InCells cells)) {
-        untold.add(wanted.getKey());
-      } else if (!Objects.deepEquals(cells.read(row), wanted.getValue())) {
+    for (String name : givenColumns) {
+      if (!(view.find(name).orElse(null) instanceof InCells cells) || !cells.holdsValue(row)) {
+        untold.add(name);
+      } else if (!selection.agreesWith(name, cells.read(row))) {
         return false;
       }
     }
-    if (!untold.isEmpty()) {
+    if (!untold.isEmpty() && !selection.isExact()) {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "The key %s could be split in more than one way, and no cell holds %s."

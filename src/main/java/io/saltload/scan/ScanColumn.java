@@ -42,6 +42,11 @@ sealed interface ScanColumn {
       return entries.isEmpty() ? null : entries;
     }
 
+    /** False if the cell is there and can only be shown as bytes. */
+    boolean holdsValue(Result row) {
+      return !(read(row) instanceof byte[]);
+    }
+
     /** Another writer may have put anything there, which is then shown as the bytes that it is. */
     private Object decode(byte[] bytes) {
       try {

@@ -4,6 +4,7 @@ import io.saltload.api.RowKeys;
 import io.saltload.cell.Column;
 import io.saltload.cell.ColumnType;
 import io.saltload.cell.Encoding;
+import io.saltload.cell.ValueReader;
 import io.saltload.job.BoundJob;
 import io.saltload.job.CellColumn;
 import io.saltload.job.Job;
@@ -28,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +39,17 @@ public final class TableView {
 
   private final Job job;
   private final KeyFormat key;
+  private final Set<String> typed;
   private final List<ScanColumn> columns = new ArrayList<>();
 
   /** {@code recorded} is the source's schema as of the last load, or empty if that is unknown. */
   public TableView(Job job, List<Column> recorded) {
     this.job = job;
-    BoundJob bound = BoundJob.bind(job, schema(job, recorded));
+    Map<String, Column> known = new LinkedHashMap<>();
+    recorded.forEach(column -> known.put(id(column.name()), column));
+    job.source().types().forEach(column -> known.put(id(column.name()), column));
+    typed = known.keySet();
+    BoundJob bound = BoundJob.bind(job, completed(job, known));
     key = bound.key();
     bound.cells().stream()
         .filter(cell -> !cell.isConstant())
@@ -110,7 +117,11 @@ public final class TableView {
     boolean isMap = cell.entryNames() != null;
     Column stored = isMap ? new Column(column.name(), column.type().child(1)) : column;
     String name = find(column.name()).isEmpty() ? column.name() : address(cell);
-    columns.add(new InCells(name, cell, cell.encoding().codec(stored, job.zone()).reader()));
+    ValueReader reader =
+        cell.encoding() == Encoding.TEXT || typed.contains(id(column.name()))
+            ? cell.encoding().codec(stored, job.zone()).reader()
+            : bytes -> bytes;
+    columns.add(new InCells(name, cell, reader));
   }
 
   private static boolean isStoredAs(ScanColumn column, String name) {
@@ -123,17 +134,16 @@ public final class TableView {
   }
 
   /** A column of unknown type is shown as it is stored: as text, or as bytes. */
-  private static List<Column> schema(Job job, List<Column> recorded) {
-    Map<String, Column> schema = new LinkedHashMap<>();
-    recorded.forEach(column -> schema.put(id(column.name()), column));
-    job.source().types().forEach(column -> schema.put(id(column.name()), column));
-    boolean nothingKnown = schema.isEmpty();
-    RowKeys.of(job, recorded).columns().forEach(c -> schema.putIfAbsent(id(c.name()), c));
+  private static List<Column> completed(Job job, Map<String, Column> known) {
+    Map<String, Column> schema = new LinkedHashMap<>(known);
+    RowKeys.of(job, List.copyOf(known.values()))
+        .columns()
+        .forEach(column -> schema.putIfAbsent(id(column.name()), column));
     for (Family family : job.target().families()) {
       for (Mapping mapping : family.mappings().toList()) {
         if (!mapping.isAllColumns()) {
           schema.putIfAbsent(id(mapping.column()), unknown(job, family, mapping));
-        } else if (nothingKnown) {
+        } else if (known.isEmpty()) {
           throw new Failure(
               ErrorCode.BAD_JOB_FILE,
               "The ledger has no load of " + job.name() + ", so the columns of \"*\" are unknown.",

@@ -152,6 +152,18 @@ class KeyFormatTest {
   }
 
   @Test
+  void suffixesServeAsSeparatorsWhileNoValueHoldsThem() {
+    KeyFormat format =
+        format(
+            "a: string, b: string, c: string",
+            "parts: [{column: a, suffix: _}, {column: b, suffix: _}, c]");
+    assertThat(format.decode(key(format, "x", "", "z")))
+        .extracting(Segment::value)
+        .containsExactly("x", "", "z");
+    assertThat(format.prefixLength(key(format, "x", "y", "z_"), 1)).isEqualTo(-1);
+  }
+
+  @Test
   void itTravelsToExecutors() {
     KeyFormat format = format("a: date", "parts: [" + MD5 + ", {column: a, format: yyMM}]");
     assertThat(key(SerializationUtils.roundtrip(format), LocalDate.EPOCH))

@@ -150,6 +150,16 @@ class ScanTest {
   }
 
   @Test
+  void withoutALedgerEntryCellsShowAsTheyAreStored() throws IOException {
+    Path renamed = folder.resolve("renamed.yaml");
+    Files.writeString(renamed, Files.readString(Path.of(shops)).replaceFirst("scan_shops", "new"));
+    Cli scan =
+        Cli.run("scan", renamed.toString(), "--slice", DAY, "cat=12", "shop=4", "--format", "json");
+    assertThat(scan.exits(0).out())
+        .contains("\"amount\":\"100.00\",\"visits\":\"" + "\\\\x00".repeat(3) + "\\\\x07\"");
+  }
+
+  @Test
   void mistakesAreExplained() throws IOException {
     Cli.run("scan", shops, "shop=1").fails(2, "needs cat");
     Cli.run("scan", shops, "cat=x").fails(2, "not a value of type int");
