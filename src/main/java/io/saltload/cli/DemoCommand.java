@@ -61,7 +61,14 @@ final class DemoCommand implements Callable<Integer> {
     if (code == 0) {
       code =
           saltload(
-              "scan", job, "--slice", HOUR, "cat_id=" + SellerTable.FIRST_CATEGORY, "bc_type=B");
+              "scan",
+              job,
+              "--slice",
+              HOUR,
+              "cat_id=" + SellerTable.FIRST_CATEGORY,
+              "--order-by=rank_amt",
+              "--limit=10",
+              "--columns=rank_amt,seller_id,seller_nick,bc_type,cat_name,pay_amt");
     }
     spec.commandLine().getOut().println("\nTo try your own table: saltload sandbox");
     return code;
