@@ -1,6 +1,7 @@
 package io.saltload.job;
 
 import io.saltload.problem.Printable;
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -33,8 +34,8 @@ public final class Nearest {
 
   /** Levenshtein's distance. Commons Text has it, but is too much for the keys jar to carry. */
   private static int edits(String first, String second) {
-    String a = Printable.shortened(first).toLowerCase(Locale.ROOT);
-    String b = Printable.shortened(second).toLowerCase(Locale.ROOT);
+    String a = folded(first);
+    String b = folded(second);
     int[] row = new int[b.length() + 1];
     for (int j = 0; j <= b.length(); j++) {
       row[j] = j;
@@ -49,5 +50,11 @@ public final class Nearest {
       }
     }
     return row[b.length()];
+  }
+
+  /** Without letter case and full-width forms. */
+  private static String folded(String name) {
+    return Normalizer.normalize(Printable.shortened(name), Normalizer.Form.NFKC)
+        .toLowerCase(Locale.ROOT);
   }
 }

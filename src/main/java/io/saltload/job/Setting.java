@@ -28,6 +28,9 @@ final class Setting {
   private static final Pattern NUL_AND_DIGIT = Pattern.compile("\\x00\\d");
   private static final Pattern HIGH_BYTE = Pattern.compile("(?<!\\\\)\\\\x[89a-fA-F]");
 
+  /** What word processors and chat programs make of quotes and spaces. YAML takes it as text. */
+  private static final Pattern PASTED = Pattern.compile("^[“”‘’\u00A0\u3000]|[\u00A0\u3000]$");
+
   private final YamlDocument document;
   private final String path;
   private final int line;
@@ -71,10 +74,21 @@ final class Setting {
       report(
           "has an escape like \\004 in double quotes, which YAML reads as NUL and two digits",
           "Use single quotes, or write it like \\x04.");
-    } else {
+    } else if (!reportIfPasted(scalar)) {
       return Optional.of(scalar.getValue());
     }
     return Optional.empty();
+  }
+
+  private boolean reportIfPasted(ScalarNode scalar) {
+    boolean pasted = scalar.isPlain() && PASTED.matcher(scalar.getValue()).find();
+    if (pasted) {
+      report(
+          "has a typographic quote, or a no-break or full-width space, around "
+              + quoted(scalar.getValue()),
+          "Use a plain one. If it belongs to the text, put the text in single quotes.");
+    }
+    return pasted;
   }
 
   private boolean isDoubleQuoted() {
@@ -228,6 +242,7 @@ final class Setting {
       }
       Setting child =
           new Setting(document, childPath(key.getValue()), keyLine, entry.getValueNode());
+      child.reportIfPasted(key);
       Integer firstLine = firstLines.putIfAbsent(identity.apply(key.getValue()), keyLine);
       if (firstLine == null) {
         entries.put(key.getValue(), child);

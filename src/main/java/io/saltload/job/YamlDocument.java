@@ -116,19 +116,18 @@ final class YamlDocument {
     Mark start = e.getContextMark() == null ? e.getProblemMark() : e.getContextMark();
     String context =
         e.getContext() == null ? "" : " (" + e.getContext() + " from line " + line(start) + ")";
-    // YAML often notices a missing colon only on the next line.
-    List<String> lines = text.lines().limit(line).skip(Math.max(0, line(start) - 2)).toList();
     return fatal(
         line,
         "this is not valid YAML: " + Printable.text(e.getProblem() + context) + ".",
-        syntaxAdvice(lines));
+        syntaxAdvice(text.lines().limit(line).toList()));
   }
 
+  /** YAML may notice a mistake only some lines later, so this gets all lines up to there. */
   private static String syntaxAdvice(List<String> lines) {
-    if (lines.stream().anyMatch(line -> line.matches("[ -]*\t.*"))) {
+    if (lines.get(lines.size() - 1).matches("[ -]*\t.*")) {
       return "Indent with spaces, not tabs.";
     }
-    if (lines.stream().anyMatch(line -> line.matches("[^#]*[：，“”‘’\u00A0\u3000].*"))) {
+    if (lines.stream().anyMatch(line -> line.matches("[\\w ,:{\\[-]*[：，“”‘’\u00A0\u3000].*"))) {
       return "Replace full-width or typographic colons, commas, quotes and spaces by plain ones.";
     }
     return "Check the indentation, and put single quotes around a value that has a backslash or"

@@ -72,6 +72,9 @@ class JobFileProblemsTest {
         "separator: _ ¦ separator: '\\4' ¦ 8 ¦ unknown escape",
         "separator: _ ¦ separator: '\\uD83D' ¦ 8 ¦ surrogate",
         "separator: _ ¦ separator: a\004b ¦ 8 ¦ U+0004",
+        "separator: _ ¦ separator: ‘_’ ¦ 8 ¦ typographic quote",
+        "separator: _ ¦ separator: _\u00A0 ¦ 8 ¦ no-break",
+        "salt: md5 ¦ salt: ｍｄ５ ¦ 10 ¦ Did you mean `md5`?",
         "separator: _ ¦ separator: # ¦ 8 ¦ has no value",
         "separator: _ ¦ separator: | ¦ 8 ¦ has no value",
         "separator: _ ¦ separator: !x y ¦ 8 ¦ as a tag",
@@ -120,6 +123,7 @@ class JobFileProblemsTest {
         "sql: 'select ${date}', slice: hourly | table: t, families: {d: v}, slices_are: changes"
             + " | does not use ${hour}",
         "table: t | table: t, families: {d: v}, slices_are: changes | the job has no slices",
+        "table: t | table: t, families: {“d”: v} | typographic quote",
         "table: t | table: t, families: {} | target.families is empty",
         "table: t | table: t, families: {.d: v} | not a name that HBase takes",
         "table: t | table: t, families: {'d:q': v} | not a name that HBase takes",
