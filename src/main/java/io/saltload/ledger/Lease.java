@@ -60,7 +60,8 @@ public final class Lease implements AutoCloseable {
     }
     long period = lease.lifeMillis / RENEWALS_PER_LIFE;
     var unused =
-        lease.renewer.scheduleWithFixedDelay(lease::renewInBackground, period, period, TimeUnit.MILLISECONDS);
+        lease.renewer.scheduleWithFixedDelay(
+            lease::renewInBackground, period, period, TimeUnit.MILLISECONDS);
     return lease;
   }
 

@@ -1,0 +1,212 @@
+package io.saltload.bench;
+
+import static io.saltload.bench.Contender.HBASE_SPARK;
+import static io.saltload.bench.Contender.SALTLOAD;
+import static io.saltload.bench.Workload.SELLERS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.saltload.job.Slice;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmarks of docs/performance.md. Net time is less the same run on 1,000 rows. */
+@Command(name = "scripts/bench", mixinStandardHelpOptions = true)
+public final class Bench implements Callable<Integer> {
+  private static final int SMALL = 1000;
+  private static final int REGIONS = 16;
+
+  enum Part {
+    MAIN,
+    PAIRS,
+    SHAPES,
+    SKEW,
+    SCALE,
+    BACKFILL
+  }
+
+  @Parameters(paramLabel = "PART", description = "${COMPLETION-CANDIDATES}. Default: MAIN.")
+  private List<Part> parts = List.of(Part.MAIN);
+
+  @Option(names = "--rounds", description = "Alternating runs of each. Default: ${DEFAULT-VALUE}.")
+  private int rounds = 3;
+
+  private Rig rig;
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Rig started = new Rig()) {
+      rig = started;
+      for (Part part : parts) {
+        switch (part) {
+          case MAIN -> race(SELLERS, Contender.values());
+          case PAIRS -> race(SELLERS, SALTLOAD, HBASE_SPARK);
+          case SHAPES -> shapes();
+          case SKEW -> skewAndRerun();
+          case SCALE -> scale();
+          case BACKFILL -> backfill();
+        }
+      }
+    }
+    return 0;
+  }
+
+  private void shapes() throws IOException {
+    for (Workload shape : List.of(Workload.NARROW, Workload.SPARSE, Workload.LARGE_VALUES)) {
+      race(shape, Contender.values());
+    }
+  }
+
+  private void race(Workload workload, Contender... contenders) throws IOException {
+    Map<Contender, Timings> timings = new EnumMap<>(Contender.class);
+    Set<String> contents = new HashSet<>();
+    for (int round = 0; round < rounds; round++) {
+      for (Contender contender : contenders) {
+        double small = timeAndDrop(contender, rig.prepare(workload, SMALL, 1, REGIONS));
+        Rig.Load load = rig.prepare(workload, workload.rows, 1, REGIONS);
+        double whole = rig.time(contender, load);
+        timings.computeIfAbsent(contender, any -> new Timings()).add(contender.label, whole, small);
+        if (contender == SALTLOAD) {
+          System.err.println("  " + rig.report().get("seconds"));
+        }
+        if (contender != Contender.BARE_SCAN) {
+          contents.add(rig.contents(load));
+        }
+        rig.drop(load);
+      }
+    }
+    if (contents.size() != 1) {
+      throw new IllegalStateException("The tables differ: " + contents);
+    }
+    Map<String, Timings> table = new LinkedHashMap<>();
+    timings.forEach((contender, times) -> table.put(contender.label, times));
+    print(workload + ", all tables equal: " + contents.iterator().next(), table);
+  }
+
+  private void skewAndRerun() throws IOException {
+    Map<String, Timings> table = new LinkedHashMap<>();
+    for (int round = 0; round < rounds; round++) {
+      Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
+      Rig.Load even = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
+      for (String label : List.of("even", "rerun that replaces the slice")) {
+        add(table, label, rig.time(SALTLOAD, even), rig.time(SALTLOAD, small));
+      }
+      rig.drop(small);
+      rig.drop(even);
+      addFirstLoad(table, "one salt", Workload.ONE_SALT, SELLERS.rows, REGIONS);
+      addFirstLoad(table, "one region", SELLERS, SELLERS.rows, 1);
+    }
+    print("Skew and reruns", table);
+  }
+
+  private void scale() throws IOException {
+    String heap = rig.heap;
+    rig.heap = "1g";
+    Map<String, Timings> table = new LinkedHashMap<>();
+    for (int round = 0; round < rounds; round++) {
+      addFirstLoad(table, "4 million rows", SELLERS, SELLERS.rows, REGIONS);
+      addFirstLoad(table, "40 million rows", SELLERS, 10 * SELLERS.rows, REGIONS);
+    }
+    rig.heap = heap;
+    print("In a 1 GiB heap", table);
+    Rig.Load load = rig.prepare(SELLERS, SMALL, 1, 1);
+    rig.drop(load);
+    System.out.printf(
+        Locale.ROOT,
+        "plan for a new table of 10,000 regions: %.1f s, of 16: %.1f s, whole process%n",
+        rig.planNewTable(load, 10_000),
+        rig.planNewTable(load, REGIONS));
+  }
+
+  private void backfill() throws IOException {
+    List<Slice> hours = Workload.lastHours(48);
+    Map<String, Timings> table = new LinkedHashMap<>();
+    int files = 0;
+    for (int round = 0; round < rounds; round++) {
+      add(
+          table,
+          "run, 1 slice",
+          timeAndDrop(SALTLOAD, rig.prepare(SELLERS, 500, hours.size(), 4)),
+          0);
+      Rig.Load load = rig.prepare(SELLERS, 500, hours.size(), 4);
+      String[] range = {"--from", hours.get(0).toString(), "--to", Workload.SLICE.toString()};
+      add(table, "backfill, 48 slices", rig.saltload(load, "backfill", range), 0);
+      for (JsonNode region : rig.report().get("regions")) {
+        files = Math.max(files, region.get("files").asInt());
+      }
+      rig.drop(load);
+    }
+    print("Slices of 500 rows, nothing subtracted; most files in a region: " + files, table);
+  }
+
+  private void addFirstLoad(
+      Map<String, Timings> table, String label, Workload workload, long rows, int regions)
+      throws IOException {
+    double small = timeAndDrop(SALTLOAD, rig.prepare(workload, SMALL, 1, regions));
+    add(table, label, timeAndDrop(SALTLOAD, rig.prepare(workload, rows, 1, regions)), small);
+    if (rig.report().get("rows_loaded").asLong() != rows) {
+      throw new IllegalStateException("Rows are missing: " + rig.report());
+    }
+    System.err.println("  " + rig.report().get("seconds"));
+  }
+
+  private double timeAndDrop(Contender contender, Rig.Load load) throws IOException {
+    double seconds = rig.time(contender, load);
+    rig.drop(load);
+    return seconds;
+  }
+
+  private static void add(Map<String, Timings> table, String label, double whole, double small) {
+    table.computeIfAbsent(label, any -> new Timings()).add(label, whole, small);
+  }
+
+  private void print(String title, Map<String, Timings> table) {
+    System.out.printf("%n%s%n", title);
+    System.out.printf(
+        "%-38s %9s %9s %9s%n", "median of " + rounds, "whole s", "net s", "net ratio");
+    double first = Timings.median(table.values().iterator().next().net);
+    table.forEach(
+        (label, times) -> {
+          double net = Timings.median(times.net);
+          System.out.printf(
+              Locale.ROOT,
+              "%-38s %9.1f %9.1f %9.2f%n",
+              label,
+              Timings.median(times.whole),
+              net,
+              net / first);
+        });
+  }
+
+  private static final class Timings {
+    private final List<Double> whole = new ArrayList<>();
+    private final List<Double> net = new ArrayList<>();
+
+    void add(String label, double seconds, double small) {
+      whole.add(seconds);
+      net.add(seconds - small);
+      System.err.printf(Locale.ROOT, "%s: %.1f s less %.1f s%n", label, seconds, small);
+    }
+
+    static double median(List<Double> values) {
+      List<Double> sorted = values.stream().sorted().toList();
+      return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package io.saltload.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.saltload.sandbox.EmbeddedHBase;
+import io.saltload.sandbox.EmbeddedHive;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.compress.Compression;
+import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** HBase in this JVM, and each contender timed as a whole process under SparkSubmit. */
+final class Rig implements AutoCloseable {
+  private final Path root = Path.of("target", "bench").toAbsolutePath();
+  private final Path scratch = root.resolve("scratch");
+  private final EmbeddedHBase server;
+  private final Connection hbase;
+  private int tables;
+
+  /** The heap of each contender. */
+  String heap = "4g";
+
+  /** A load of a Hive table into an HBase table. */
+  record Load(Workload workload, String hive, TableName target) {}
+
+  Rig() throws IOException {
+    FileUtil.fullyDelete(scratch.toFile());
+    server = EmbeddedHBase.start(scratch.resolve("hbase"));
+    server.writeSiteFile(scratch.resolve("conf"));
+    hbase = ConnectionFactory.createConnection(server.configuration());
+  }
+
+  /** A load into a new table. The Hive table is made once and kept for later benchmarks. */
+  Load prepare(Workload workload, long rows, int hours, int regions) throws IOException {
+    String hive = workload.hiveTable(rows, hours);
+    Path made = root.resolve("hive").resolve(hive + ".made");
+    if (Files.notExists(made)) {
+      submitTestClass(Generate.class, workload, rows, hours);
+      Files.createFile(made);
+    }
+    TableName target = TableName.valueOf("t" + ++tables);
+    var family =
+        ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))
+            .setCompressionType(Compression.Algorithm.SNAPPY)
+            .setDataBlockEncoding(DataBlockEncoding.FAST_DIFF);
+    // Compactions and splits would share the two cores with whichever run came next.
+    var table =
+        TableDescriptorBuilder.newBuilder(target)
+            .setColumnFamily(family.build())
+            .setCompactionEnabled(false)
+            .setSplitEnabled(false)
+            .setValue("hbase.hstore.blockingStoreFiles", "1000");
+    byte[][] splits =
+        IntStream.range(1, regions)
+            .mapToObj(at -> Bytes.toBytes("%04x".formatted(0x10000 * at / regions)))
+            .toArray(byte[][]::new);
+    try (Admin admin = hbase.getAdmin()) {
+      admin.createTable(table.build(), splits.length == 0 ? null : splits);
+    }
+    return new Load(workload, hive, target);
+  }
+
+  /** Returns the seconds that the whole process took. */
+  double time(Contender contender, Load load) throws IOException {
+    if (contender == Contender.SALTLOAD) {
+      return saltload(load, "run", "--slice", Workload.SLICE.toString());
+    }
+    Path staging = scratch.resolve("staging-" + load.target());
+    return submitTestClass(
+        HandWritten.class, contender, load.workload(), load.hive(), load.target(), staging);
+  }
+
+  double saltload(Load load, String command, String... options) throws IOException {
+    return saltload(load, 1, command, options);
+  }
+
+  double planNewTable(Load load, int regions) throws IOException {
+    return saltload(load, regions, "plan", "--slice", Workload.SLICE.toString());
+  }
+
+  private double saltload(Load load, int regionsIfNew, String command, String... options)
+      throws IOException {
+    String work = scratch.resolve("work").toString();
+    String yaml =
+        load.workload().jobFile(load.hive(), load.target().toString(), regionsIfNew, work);
+    Path job = Files.writeString(scratch.resolve("job.yaml"), yaml);
+    List<String> arguments =
+        new ArrayList<>(List.of("target/saltload.jar", command, job.toString()));
+    arguments.addAll(List.of(options));
+    arguments.addAll(List.of("--report", scratch.resolve("report.json").toString()));
+    return submit(Files.readString(Path.of("target/spark.classpath")), arguments);
+  }
+
+  /** Of saltload's last command. */
+  JsonNode report() throws IOException {
+    return new ObjectMapper().readTree(scratch.resolve("report.json").toFile());
+  }
+
+  private double submitTestClass(Class<?> main, Object... values) throws IOException {
+    List<String> arguments =
+        new ArrayList<>(List.of("--class", main.getName(), "target/saltload-classes.jar"));
+    for (Object value : values) {
+      arguments.add(value.toString());
+    }
+    return submit(System.getProperty("java.class.path"), arguments);
+  }
+
+  private double submit(String classpath, List<String> arguments) throws IOException {
+    String java = ProcessHandle.current().info().command().orElseThrow();
+    List<String> command = new ArrayList<>(List.of(java, "@scripts/jvm.options", "-Xmx" + heap));
+    String extra = System.getenv("BENCH_JAVA_OPTIONS");
+    command.addAll(extra == null ? List.of() : List.of(extra.split(" ")));
+    command.addAll(List.of("-cp", scratch.resolve("conf") + File.pathSeparator + classpath));
+    command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", "local[2]"));
+    command.addAll(List.of("--conf", "spark.ui.enabled=false"));
+    EmbeddedHive.sparkSettings(root.resolve("hive"))
+        .forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
+    command.addAll(arguments);
+    File log = root.resolve("last-run.log").toFile();
+    long start = System.nanoTime();
+    Process process =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log).start();
+    if (process.onExit().join().exitValue() != 0) {
+      throw new IOException("This run failed, see " + log + ": " + arguments);
+    }
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  /** The count and checksum of every key, qualifier and value that a stock client reads. */
+  String contents(Load load) throws IOException {
+    CRC32C checksum = new CRC32C();
+    long rows = 0;
+    long cells = 0;
+    try (Table table = hbase.getTable(load.target());
+        ResultScanner scanner = table.getScanner(new Scan().setCacheBlocks(false))) {
+      for (Result row : scanner) {
+        rows++;
+        checksum.update(row.getRow());
+        for (Cell cell : row.rawCells()) {
+          cells++;
+          checksum.update(
+              cell.getQualifierArray(), cell.getQualifierOffset(), cell.getQualifierLength());
+          checksum.update(cell.getValueArray(), cell.getValueOffset(), cell.getValueLength());
+          checksum.update(cell.getValueLength());
+        }
+      }
+    }
+    return String.format(
+        Locale.ROOT, "%,d rows, %,d cells, CRC-32C %08x", rows, cells, checksum.getValue());
+  }
+
+  void drop(Load load) throws IOException {
+    try (Admin admin = hbase.getAdmin()) {
+      admin.disableTable(load.target());
+      admin.deleteTable(load.target());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    hbase.close();
+    server.close();
+  }
+}

@@ -1,0 +1,102 @@
+package io.saltload.bench;
+
+import io.saltload.job.Slice;
+import io.saltload.sandbox.SellerTable;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSession;
+
+/** A shape of data, with its key both as a layout and as the SQL that hand-written jobs use. */
+enum Workload {
+  SELLERS(4_000_000, sellerColumns()),
+  /** The same rows, salted by a constant. */
+  ONE_SALT(4_000_000, sellerColumns()),
+  NARROW(4_000_000, List.of("seller_id", "pay_amt")),
+  /** One value in twenty is not NULL. */
+  SPARSE(1_000_000, IntStream.range(0, 200).mapToObj(n -> "c" + n).toList()),
+  LARGE_VALUES(100_000, List.of("body"));
+
+  static final Slice SLICE = Slice.ofId("2026-12-30T07");
+
+  final long rows;
+  final List<String> columns;
+
+  Workload(long rows, List<String> columns) {
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  private static List<String> sellerColumns() {
+    return List.of(
+        "stat_date stat_hour seller_id seller_nick bc_type cat_id cat_name pay_amt rank_amt"
+            .split(" "));
+  }
+
+  private boolean readsSellers() {
+    return this != SPARSE && this != LARGE_VALUES;
+  }
+
+  String hiveTable(long size, int hours) {
+    return "dw.%s_%d_%d".formatted(readsSellers() ? "sellers" : name(), size, hours);
+  }
+
+  /** The hours end with {@link #SLICE}. */
+  static List<Slice> lastHours(int hours) {
+    return IntStream.range(0, hours)
+        .mapToObj(back -> new Slice(SLICE.grain(), SLICE.start().minusHours(hours - 1 - back)))
+        .toList();
+  }
+
+  void generate(SparkSession spark, long size, int hours) {
+    String table = hiveTable(size, hours);
+    if (readsSellers()) {
+      SellerTable.generate(spark, table, lastHours(hours), size);
+      return;
+    }
+    String values =
+        this == SPARSE
+            ? IntStream.range(0, columns.size())
+                .mapToObj(
+                    n ->
+                        "if(pmod(hash(id, %d), 20) = 0, int(id %% 9973), NULL) c%d".formatted(n, n))
+                .collect(Collectors.joining(", "))
+            : "concat_ws('', transform(sequence(1, 160), n -> sha2(concat(id, '-', n), 256))) body";
+    spark.sql("CREATE DATABASE IF NOT EXISTS dw");
+    spark.sql(
+        ("CREATE TABLE %s STORED AS ORC PARTITIONED BY (stat_date, stat_hour) AS SELECT id, %s,"
+                + " '20261230' stat_date, '07' stat_hour FROM range(0, %d, 1, 8)")
+            .formatted(table, values, size));
+  }
+
+  String keySql() {
+    if (!readsSellers()) {
+      return "concat(substr(md5(string(id)),1,4),'\\004',id,'\\004','2026123007')";
+    }
+    return "concat(substr(md5(concat(%s'92811')),1,4),':md5','\\004',cat_id,':cate1\\004','92811:app\\004',"
+            .formatted(this == ONE_SALT ? "" : "coalesce(cat_id,''),")
+        + "bc_type,':biz\\004dhr:','2026123007','\\004',seller_id,':seller')";
+  }
+
+  private String keyParts() {
+    if (!readsSellers()) {
+      return "[{salt: md5, of: [{column: id}], length: 4}, {column: id}, {slice: yyyyMMddHH}]";
+    }
+    return """
+        [{salt: md5, of: [%s{text: "92811"}], length: 4, suffix: ":md5"}, \
+        {column: cat_id, suffix: ":cate1"}, {text: "92811:app"}, {column: bc_type, suffix: ":biz"}, \
+        {slice: yyyyMMddHH, prefix: "dhr:"}, {column: seller_id, suffix: ":seller"}]"""
+        .formatted(this == ONE_SALT ? "" : "{column: cat_id}, ");
+  }
+
+  String jobFile(String hiveTable, String target, int regions, String workDir) {
+    return """
+        name: bench
+        source: {table: %s, slice: {stat_date: yyyyMMdd, stat_hour: HH}}
+        rowkey: {separator: '\\004', parts: %s}
+        target: {table: %s, families: {d: %s}, create: {regions: %d}}
+        work_dir: '%s'
+        """
+        .formatted(hiveTable, keyParts(), target, columns, regions, workDir);
+  }
+}
