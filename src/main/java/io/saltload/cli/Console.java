@@ -9,6 +9,18 @@ final class Console {
   private Console() {}
 
   static ConsoleProgress progress(CommandLine command) {
-    return new ConsoleProgress(command.getErr(), System.console() != null, InstantSource.system());
+    return new ConsoleProgress(command.getErr(), isTerminal(), InstantSource.system());
+  }
+
+  /** Java 22 gives a console to pipes too, and adds a method that tells them apart. */
+  @SuppressWarnings("SystemConsoleNull")
+  static boolean isTerminal() {
+    java.io.Console console = System.console();
+    try {
+      return console != null
+          && (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException olderJava) {
+      return true;
+    }
   }
 }

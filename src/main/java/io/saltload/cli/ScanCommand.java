@@ -137,7 +137,7 @@ final class ScanCommand implements Callable<Integer> {
 
   private void print(Job job, List<String> names, Rows rows) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
-    RowPrinter printer = format.printer(names, job.zone(), out, System.console() != null);
+    RowPrinter printer = format.printer(names, job.zone(), out, Console.isTerminal());
     long printed = 0;
     List<@Nullable Object> row = rows.next();
     while (row != null && printed < mostRows()) {
