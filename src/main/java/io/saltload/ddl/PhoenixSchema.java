@@ -25,25 +25,25 @@ public record PhoenixSchema(
     int saltBuckets, List<Field> key, List<Field> columns, Optional<String> markerFamily) {
 
   /** A column. Those of the key have no family. */
-  public record Field(String family, String name, Type type, boolean descending) {}
+  public record Field(String family, String name, SqlType type, boolean descending) {}
 
   /**
    * A Phoenix type.
    *
    * @param size a CHAR's length or a DECIMAL's precision; 0 for other types and for no limit
    */
-  public record Type(String name, int size, int scale) {
+  public record SqlType(String name, int size, int scale) {
     /** The name of all of Phoenix's UNSIGNED_ types, which no job asks for. */
     public static final String UNSIGNED = "an UNSIGNED type";
 
-    public static final Type VARBINARY = of(JDBCType.VARBINARY);
-    private static final Type VARCHAR = of(JDBCType.VARCHAR);
+    public static final SqlType VARBINARY = of(JDBCType.VARBINARY);
+    private static final SqlType VARCHAR = of(JDBCType.VARCHAR);
 
-    private static Type of(JDBCType type) {
-      return new Type(type.name(), 0, 0);
+    private static SqlType of(JDBCType type) {
+      return new SqlType(type.name(), 0, 0);
     }
 
-    static Type of(ColumnType type, Encoding encoding) {
+    static SqlType of(ColumnType type, Encoding encoding) {
       if (encoding != Encoding.PHOENIX) {
         return encoding == Encoding.TEXT || type.isString() || type.isNested()
             ? VARCHAR
@@ -51,7 +51,7 @@ public record PhoenixSchema(
       }
       return switch (type.kind()) {
         case BOOLEAN, TINYINT, SMALLINT, BIGINT, FLOAT, DOUBLE, DECIMAL, CHAR, DATE, TIMESTAMP ->
-            new Type(type.kind().name(), type.precision(), type.scale());
+            new SqlType(type.kind().name(), type.precision(), type.scale());
         case INT -> of(JDBCType.INTEGER);
         case TIMESTAMP_NTZ -> of(JDBCType.TIMESTAMP);
         case STRING, VARCHAR -> VARCHAR;
@@ -60,7 +60,7 @@ public record PhoenixSchema(
     }
 
     /** Whether a column of this type gives back every value that was written as {@code other}. */
-    public boolean holds(Type other) {
+    public boolean holds(SqlType other) {
       if (!name.equals("DECIMAL") || !other.name.equals(name)) {
         return equals(other);
       }
@@ -100,7 +100,7 @@ public record PhoenixSchema(
       if (cell != null && !value.fillsFamily()) {
         columns.add(
             new Field(
-                cell.family(), cell.qualifier(), Type.of(value.type(), cell.encoding()), false));
+                cell.family(), cell.qualifier(), SqlType.of(value.type(), cell.encoding()), false));
       }
     }
     // Phoenix looks for the marker in the family of the first column.
@@ -108,7 +108,7 @@ public record PhoenixSchema(
 
     if (!job.rowkey().phoenix()) {
       Stored key = values.get(0);
-      Field whole = new Field("", upper(key.name()), Type.of(key.type(), key.encoding()), false);
+      Field whole = new Field("", upper(key.name()), SqlType.of(key.type(), key.encoding()), false);
       return new PhoenixSchema(0, List.of(whole), columns, markerFamily);
     }
     int buckets =
@@ -125,7 +125,7 @@ public record PhoenixSchema(
           new Field(
               "",
               names.unique(upper(Stored.word(name))),
-              raw ? Type.VARBINARY : Type.of(part.stored(), part.encoding()),
+              raw ? SqlType.VARBINARY : SqlType.of(part.stored(), part.encoding()),
               part.descending()));
     }
     return new PhoenixSchema(buckets, key, columns, markerFamily);

@@ -3,7 +3,7 @@ package io.saltload.hbase;
 import io.saltload.ddl.PhoenixSchema;
 import io.saltload.ddl.PhoenixSchema.Field;
 import io.saltload.ddl.PhoenixSchema.Name;
-import io.saltload.ddl.PhoenixSchema.Type;
+import io.saltload.ddl.PhoenixSchema.SqlType;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.sql.JDBCType;
@@ -135,8 +135,8 @@ record PhoenixCatalog(Name name, Row header, List<Row> details) {
   private static Field field(Row row) {
     int code = row.number("DATA_TYPE");
     boolean sized = code == Types.CHAR || code == Types.DECIMAL;
-    Type type =
-        new Type(
+    SqlType type =
+        new SqlType(
             typeName(code),
             sized ? row.number("COLUMN_SIZE") : 0,
             sized ? row.number("DECIMAL_DIGITS") : 0);
@@ -145,7 +145,7 @@ record PhoenixCatalog(Name name, Row header, List<Row> details) {
 
   private static String typeName(int code) {
     if (code >= 9 && code <= 20 && code != Types.VARCHAR && code != Types.BOOLEAN) {
-      return Type.UNSIGNED;
+      return SqlType.UNSIGNED;
     }
     return Arrays.stream(JDBCType.values())
         .filter(type -> type.getVendorTypeNumber() == code)

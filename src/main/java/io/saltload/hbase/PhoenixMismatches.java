@@ -2,7 +2,7 @@ package io.saltload.hbase;
 
 import io.saltload.ddl.PhoenixSchema;
 import io.saltload.ddl.PhoenixSchema.Field;
-import io.saltload.ddl.PhoenixSchema.Type;
+import io.saltload.ddl.PhoenixSchema.SqlType;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Job;
 import io.saltload.job.Nearest;
@@ -157,9 +157,9 @@ final class PhoenixMismatches {
   }
 
   /** A view over another encoding may show raw bytes, or plain numbers as UNSIGNED types. */
-  private boolean reads(Type theirs, Type ours) {
-    boolean unsigned = ours.equals(Type.VARBINARY) && theirs.name().equals(Type.UNSIGNED);
-    return theirs.holds(ours) || (!phoenixJob && (unsigned || theirs.equals(Type.VARBINARY)));
+  private boolean reads(SqlType theirs, SqlType ours) {
+    boolean unsigned = ours.equals(SqlType.VARBINARY) && theirs.name().equals(SqlType.UNSIGNED);
+    return theirs.holds(ours) || (!phoenixJob && (unsigned || theirs.equals(SqlType.VARBINARY)));
   }
 
   private boolean hasDefault(Field column) {

@@ -1,8 +1,6 @@
 package io.saltload.job;
 
-import java.time.format.DateTimeFormatter;
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -11,6 +9,7 @@ import java.util.regex.Pattern;
 final class SlicePattern {
   private static final Pattern LETTERS = Pattern.compile("([A-Za-z])\\1*");
   private static final Pattern RUN_TOGETHER = Pattern.compile("(?<!M)M[dHy]|(?<!d)d[MHy]");
+  private static final Pattern RESERVED = Pattern.compile("['#{}\\[\\]]");
 
   enum Field {
     YEAR,
@@ -38,9 +37,7 @@ final class SlicePattern {
     if (RUN_TOGETHER.matcher(withoutQuoted(pattern)).find()) {
       throw new BadValue("which spells 11 January and 1 November alike", "Write MM and dd.");
     }
-    try {
-      Slice.WHOLE.start().format(DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
-    } catch (IllegalArgumentException e) {
+    if (RESERVED.matcher(withoutQuoted(pattern)).find()) {
       throw new BadValue("which is not a time pattern", "Put fixed text between single quotes.");
     }
     return pattern;
