@@ -38,7 +38,7 @@ class SaltloadOperator(SparkSubmitOperator):
 
 
 def read_report(path):
-    """None if there is no whole report, as when the driver was killed or never started."""
+    """None if there is no whole report, as when the driver never started."""
     cat = subprocess.run(["hdfs", "dfs", "-cat", path], capture_output=True)
     try:
         return json.loads(cat.stdout)

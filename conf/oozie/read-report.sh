@@ -9,7 +9,7 @@ field() {
   [[ $report =~ \"$1\"[[:space:]]*:[[:space:]]*([a-z0-9]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
-# No report means that the driver was killed or never started, which a retry can help.
+# No report means that the driver never started, which a retry can help.
 exit_code=$(field exit_code) || exit_code=unknown
 echo "exit_code=$exit_code"
 if (($2 == 0)) || [[ $(field retryable) == false && $exit_code != 0 ]]; then
