@@ -287,6 +287,18 @@
               <pattern>io.opentelemetry</pattern>
               <shadedPattern>io.saltload.shaded.opentelemetry</shadedPattern>
             </relocation>
+            <relocation>
+              <pattern>picocli.</pattern>
+              <shadedPattern>io.saltload.shaded.picocli.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.samskivert.mustache</pattern>
+              <shadedPattern>io.saltload.shaded.mustache</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>me.tongfei.progressbar</pattern>
+              <shadedPattern>io.saltload.shaded.progressbar</shadedPattern>
+            </relocation>
           </relocations>
         </configuration>
         <executions>
@@ -321,6 +333,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                     <exclude>module-info.class</exclude>
                     <!-- What HBase's jar holds without relocating it, and does not need. -->
                     <exclude>org/jspecify/**</exclude>
@@ -329,6 +342,7 @@
                     <exclude>META-INF/services/java.nio.charset.spi.CharsetProvider</exclude>
                     <exclude>META-INF/services/reactor.blockhound.*</exclude>
                     <exclude>mozilla/**</exclude>
+                    <exclude>jetty-dir.css</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -479,7 +493,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Builds for Spark 4 in target/spark4, and tests the release archive on it. -->
+    <!-- Builds for Spark 4 in target/spark4, and runs the tests of the release archive on it. -->
     <profile>
       <id>spark4</id>
       <properties>
@@ -491,7 +505,7 @@
       <build>
         <directory>${project.basedir}/target/spark4</directory>
         <plugins>
-          <!-- The other tests use hbase-spark's Scala 2.12 code. -->
+          <!-- Some other tests need hbase-spark's Scala 2.12 code. -->
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Someone's shell on a site's edge node. With Kerberos, they hold a ticket if the KDC left one. */
 record Account(Release release, Path folder, Map<String, String> environment) {
@@ -21,6 +22,12 @@ record Account(Release release, Path folder, Map<String, String> environment) {
     return new Account(release, folder, environment);
   }
 
+  Account with(String variable, String value) {
+    Map<String, String> more = new HashMap<>(environment);
+    more.put(variable, value);
+    return new Account(release, folder, more);
+  }
+
   Account without(String variable) {
     Map<String, String> rest = new HashMap<>(environment);
     rest.remove(variable);
@@ -29,6 +36,14 @@ record Account(Release release, Path folder, Map<String, String> environment) {
 
   Finished saltload(String... arguments) {
     return release.saltload(folder, environment, List.of(arguments));
+  }
+
+  Finished inClientMode(String... arguments) {
+    return saltload(ArrayUtils.addAll(arguments, "--master", "yarn"));
+  }
+
+  Finished inClusterMode(String... arguments) {
+    return inClientMode(ArrayUtils.addAll(arguments, "--deploy-mode", "cluster"));
   }
 
   Finished sparkSubmit(String... arguments) {

@@ -41,7 +41,7 @@ class JarContentsIT {
     }
     // Service lists add up. The rest are notices.
     shared.removeIf(
-        name -> name.matches("META-INF/(services/.*|[^/.]*(\\.(MF|txt|md))?)|about.html"));
+        name -> name.matches("META-INF/(services/.*|[^/.]*(\\.(MF|txt|md|markdown))?)|about.html"));
     assertThat(shared).isEmpty();
   }
 

@@ -2,6 +2,7 @@ package io.saltload.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.testing.Classpaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,10 @@ record Release(Path home, Path sparkHome) {
     return Files.readString(ARCHIVE.resolveSibling("spark.classpath"));
   }
 
+  static Release unpackForYarn(Path folder) throws IOException {
+    return unpack(folder, Classpaths.of(System.getProperty("release.spark") + "-yarn"));
+  }
+
   static Release unpack(Path folder, String sparkClasspath) throws IOException {
     Path into = Files.createDirectories(folder.resolve("my tools"));
     Finished.run(into, Map.of(), List.of("tar", "xzf", ARCHIVE.toString())).exitedWith(0);
@@ -44,8 +49,12 @@ record Release(Path home, Path sparkHome) {
     }
     Path script = Files.createDirectories(sparkHome.resolve("bin")).resolve("spark-submit");
     assertThat(Files.writeString(script, SPARK_SUBMIT).toFile().setExecutable(true)).isTrue();
+    Path conf = Files.createDirectories(sparkHome.resolve("conf"));
+    Files.copy(
+        Path.of("src/test/resources/cluster/spark-log4j2.properties"),
+        conf.resolve("log4j2.properties"));
     Files.writeString(
-        Files.createDirectories(sparkHome.resolve("conf")).resolve("spark-defaults.conf"),
+        conf.resolve("spark-defaults.conf"),
         Files.readString(Path.of("src/test/resources/cluster/spark-defaults.conf"))
             .replace("{jars}", jars.toString()));
 
@@ -56,6 +65,11 @@ record Release(Path home, Path sparkHome) {
 
   Path jar() {
     return home.resolve("lib/saltload.jar");
+  }
+
+  /** Where the script has Spark and HBase log. */
+  Path log() {
+    return sparkHome.resolveSibling("saltload.log");
   }
 
   Finished saltload(Path folder, Map<String, String> environment, List<String> arguments) {
@@ -73,6 +87,7 @@ record Release(Path home, Path sparkHome) {
     Map<String, String> all = new HashMap<>(environment);
     all.put("SPARK_HOME", sparkHome.toString());
     all.put("JAVA_HOME", System.getProperty("java.home"));
+    all.put("SALTLOAD_LOG", log().toString());
     return Finished.run(folder, all, command);
   }
 }

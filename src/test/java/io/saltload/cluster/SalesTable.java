@@ -13,9 +13,12 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
@@ -78,6 +81,17 @@ final class SalesTable {
 
   TableName target() {
     return TableName.valueOf("sales", name);
+  }
+
+  /** Creates the HBase table ahead of the job, which would otherwise do so itself. */
+  void createTarget() throws IOException {
+    try (Admin admin = site.hbase().getAdmin()) {
+      admin.createTable(
+          TableDescriptorBuilder.newBuilder(target())
+              .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
+              .build(),
+          Bytes.toByteArrays(new String[] {"4", "8", "c"}));
+    }
   }
 
   /** Saves the job file, with any further lines, and gives its path. */

@@ -1,15 +1,19 @@
 package io.saltload.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.saltload.testing.Classpaths;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.security.PrivilegedExceptionAction;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -23,8 +27,6 @@ final class Site {
   static final String TEAM_FOLDER = "/teams/loaders";
 
   private final SiteFiles files;
-  // A process that is no longer reachable could have its input closed, which ends the server.
-  private final List<Server> servers = new ArrayList<>();
   private final Configuration conf;
   private final FileSystem hdfs;
   private final Connection hbase;
@@ -42,12 +44,7 @@ final class Site {
     conf = HBaseConfiguration.create(files.configuration());
     logInAsSuperuser();
 
-    String hadoop = Classpaths.of("hadoop");
-    String nameNode = "org.apache.hadoop.hdfs.server.namenode.NameNode";
-    start("hdfs", hadoop, nameNode, "-format").awaitSuccess();
-    start("hdfs", hadoop, nameNode).awaitPort(files.port("namenode"));
-    start("hdfs", hadoop, "org.apache.hadoop.hdfs.server.datanode.DataNode")
-        .awaitLogLine("Successfully sent block report");
+    startHdfs(files);
     hdfs = FileSystem.get(conf);
     makeFolders();
 
@@ -59,7 +56,8 @@ final class Site {
             "start");
     int metastorePort = files.port("metastore");
     Server metastore =
-        start("hive", Classpaths.of("spark-yarn"), Metastore.class.getName(), metastorePort + "");
+        start("hive", Classpaths.of("spark3-yarn"), Metastore.class.getName(), metastorePort + "");
+    String hadoop = Classpaths.of("hadoop");
     start("yarn", hadoop, "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager")
         .awaitPort(files.port("tracker"));
     start("yarn", hadoop, "org.apache.hadoop.yarn.server.nodemanager.NodeManager")
@@ -67,6 +65,7 @@ final class Site {
     metastore.awaitPort(metastorePort);
     master.awaitLogLine("Master has completed initialization");
     hbase = ConnectionFactory.createConnection(conf);
+    hbase.getAdmin().createNamespace(NamespaceDescriptor.create("sales").build());
   }
 
   SiteFiles files() {
@@ -89,6 +88,30 @@ final class Site {
 
   Connection hbase() {
     return hbase;
+  }
+
+  /** Starts a second HDFS, in which anyone may write. */
+  URI startOtherHdfs() throws IOException, InterruptedException {
+    SiteFiles other = new SiteFiles("other-hdfs", false);
+    startHdfs(other);
+    FileSystem fs = FileSystem.get(other.configuration());
+    fs.setPermission(new Path("/"), new FsPermission("1777"));
+    return fs.getUri();
+  }
+
+  JsonNode readJson(String path) throws IOException {
+    try (InputStream in = hdfs.open(new Path(path))) {
+      return new ObjectMapper().readTree(in);
+    }
+  }
+
+  private void startHdfs(SiteFiles where) throws IOException, InterruptedException {
+    String hadoop = Classpaths.of("hadoop");
+    String nameNode = "org.apache.hadoop.hdfs.server.namenode.NameNode";
+    Server.start(where, "hdfs", hadoop, nameNode, "-format").awaitSuccess();
+    Server.start(where, "hdfs", hadoop, nameNode).awaitPort(where.port("namenode"));
+    Server.start(where, "hdfs", hadoop, "org.apache.hadoop.hdfs.server.datanode.DataNode")
+        .awaitLogLine("Successfully sent block report");
   }
 
   private void logInAsSuperuser() throws IOException, InterruptedException {
@@ -126,8 +149,6 @@ final class Site {
 
   private Server start(String user, String classpath, String mainClass, String... arguments)
       throws IOException {
-    Server server = Server.start(files, user, classpath, mainClass, arguments);
-    servers.add(server);
-    return server;
+    return Server.start(files, user, classpath, mainClass, arguments);
   }
 }
