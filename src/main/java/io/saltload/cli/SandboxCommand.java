@@ -29,18 +29,6 @@ final class SandboxCommand implements Callable<Integer> {
       Stream.of("2026-12-30T07", "2026-12-30T08", "2026-12-30T09").map(Slice::ofId).toList();
   private static final int SAMPLE_ROWS = 40 * SellerTable.SELLERS_PER_CATEGORY;
 
-  private static final String NEXT_STEPS =
-      """
-      Hive and HBase are running in %1$s.
-      Add %2$s to any command to use them:
-
-        saltload run %3$s --slice 2026-12-30T07 %2$s
-        saltload sandbox import orders.csv shop.orders --partition-by day %2$s
-        saltload sandbox sql 'SELECT * FROM shop.orders' %2$s
-        saltload init shop.orders %2$s > orders.yaml
-        saltload sandbox stop %2$s
-      """;
-
   @Spec private CommandSpec spec;
 
   @Option(
@@ -78,7 +66,16 @@ final class SandboxCommand implements Callable<Integer> {
     spec.commandLine()
         .getOut()
         .printf(
-            NEXT_STEPS,
+            """
+      Hive and HBase are running in %1$s.
+      Add %2$s to any command to use them:
+
+        saltload run %3$s --slice 2026-12-30T07 %2$s
+        saltload sandbox import orders.csv shop.orders --partition-by day %2$s
+        saltload sandbox sql 'SELECT * FROM shop.orders' %2$s
+        saltload init shop.orders %2$s > orders.yaml
+        saltload sandbox stop %2$s
+      """,
             Printable.text(sandbox.folder().toString()),
             usual ? "--sandbox" : "--sandbox=" + word(sandbox.folder()),
             word(Installation.sellerJob()));

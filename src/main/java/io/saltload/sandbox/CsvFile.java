@@ -14,6 +14,7 @@ import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -65,7 +66,7 @@ public record CsvFile(Path path, char delimiter, Charset charset) {
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CharacterCodingException
           ? undecodable()
-          : malformed(String.valueOf(e.getCause().getMessage()));
+          : malformed(ExceptionUtils.getRootCauseMessage(e).replace("IOException: ", ""));
     }
   }
 

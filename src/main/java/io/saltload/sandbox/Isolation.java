@@ -2,9 +2,13 @@ package io.saltload.sandbox;
 
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import io.saltload.problem.Printable;
+import java.net.URL;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.spark.sql.SparkSession;
 
 /** Keeps the demo and the sandbox away from real clusters. */
@@ -13,9 +17,14 @@ public final class Isolation {
 
   /** Refuses to go on in a JVM that has been told of a cluster. scripts/saltload never tells it. */
   public static void require() {
+    ClassLoader loader = Isolation.class.getClassLoader();
     Stream<String> files =
-        Stream.of("core-site.xml", "hive-site.xml", "hbase-site.xml")
-            .filter(name -> Isolation.class.getClassLoader().getResource(name) != null);
+        Stream.of(
+                loader.getResource("core-site.xml"),
+                loader.getResource("hbase-site.xml"),
+                HiveConf.getHiveSiteLocation())
+            .filter(Objects::nonNull)
+            .map(URL::getPath);
     Stream<String> variables =
         Stream.of("HBASE_CONF_DIR").filter(name -> System.getenv(name) != null);
     Stream<String> properties =
@@ -26,7 +35,7 @@ public final class Isolation {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "This command starts a Hive and an HBase of its own, but "
-              + sign.get()
+              + Printable.text(sign.get())
               + " may point to real ones.",
           "Run it through scripts/saltload, which hides such settings from it.");
     }

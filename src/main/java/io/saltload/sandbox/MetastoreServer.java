@@ -26,7 +26,8 @@ final class MetastoreServer implements AutoCloseable {
     conf.set("hive.metastore.warehouse.dir", EmbeddedHive.warehouse(folder));
     conf.setBoolean("hive.metastore.schema.verification", false);
     conf.setBoolean("datanucleus.schema.autoCreateAll", true);
-    ServerSocket socket = new ServerSocket(0, 0, InetAddress.getByName(EmbeddedHBase.LOOPBACK));
+    ServerSocket socket =
+        new ServerSocket(0, 0, InetAddress.getAllByName(EmbeddedHBase.LOOPBACK)[0]);
     try {
       IHMSHandler handler =
           RetryingHMSHandler.getProxy(

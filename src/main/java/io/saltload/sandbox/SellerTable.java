@@ -24,30 +24,6 @@ public final class SellerTable {
       PARTITIONED BY (stat_date STRING, stat_hour STRING) STORED AS ORC
       """;
 
-  // 7919 is prime, so the sellers of a category are distinct, and their order moves by the hour.
-  private static final String FILL =
-      """
-      INSERT OVERWRITE TABLE %1$s PARTITION (stat_date, stat_hour)
-      SELECT seller_id,
-        concat(
-          array('青禾','云杉','锦鲤','木棉','星河','小满','南山','白鹭','听雨','拾光','暖阳','半夏')
-            [int(pmod(hash(seller_id, 1), 12))],
-          array('优选','良品','工坊','严选','小铺','生活','制造','集市')
-            [int(pmod(hash(seller_id, 2), 8))],
-          if(seller_id %% 3 = 0, '旗舰店', '专营店')),
-        if(seller_id %% 3 = 0, 'B', 'C'),
-        string(%2$d + category),
-        array('女装','手机','茶叶','图书','家具','零食','美妆','玩具','户外','厨具')[int(category %% 10)],
-        cast((500000000 div (rank + 4) + pmod(hash(seller_id, stamp), 1000)) / 100
-          AS DECIMAL(18,2)),
-        rank, substr(stamp, 1, 8), substr(stamp, 9)
-      FROM (
-        SELECT stamp, id div %3$d AS category, int(id %% %3$d) + 1 AS rank,
-          100000000 + pmod(xxhash64(id div %3$d), 800000000)
-            + 101 * ((id + bigint(stamp)) * 7919 %% 1000) AS seller_id
-        FROM range(0, %4$d, 1, %5$d) LATERAL VIEW explode(array(%6$s)) AS stamp)
-      """;
-
   private SellerTable() {}
 
   /** Creates {@link #NAME} if need be, and replaces the hour's rows. */
@@ -70,7 +46,30 @@ public final class SellerTable {
     writer.sql(
         String.format(
             Locale.ROOT,
-            FILL,
+
+            // 7919 is prime, so the sellers of a category are distinct, and their order moves by
+            // the hour.
+            """
+      INSERT OVERWRITE TABLE %1$s PARTITION (stat_date, stat_hour)
+      SELECT seller_id,
+        concat(
+          array('青禾','云杉','锦鲤','木棉','星河','小满','南山','白鹭','听雨','拾光','暖阳','半夏')
+            [int(pmod(hash(seller_id, 1), 12))],
+          array('优选','良品','工坊','严选','小铺','生活','制造','集市')
+            [int(pmod(hash(seller_id, 2), 8))],
+          if(seller_id %% 3 = 0, '旗舰店', '专营店')),
+        if(seller_id %% 3 = 0, 'B', 'C'),
+        string(%2$d + category),
+        array('女装','手机','茶叶','图书','家具','零食','美妆','玩具','户外','厨具')[int(category %% 10)],
+        cast((500000000 div (rank + 4) + pmod(hash(seller_id, stamp), 1000)) / 100
+          AS DECIMAL(18,2)),
+        rank, substr(stamp, 1, 8), substr(stamp, 9)
+      FROM (
+        SELECT stamp, id div %3$d AS category, int(id %% %3$d) + 1 AS rank,
+          100000000 + pmod(xxhash64(id div %3$d), 800000000)
+            + 101 * ((id + bigint(stamp)) * 7919 %% 1000) AS seller_id
+        FROM range(0, %4$d, 1, %5$d) LATERAL VIEW explode(array(%6$s)) AS stamp)
+      """,
             table,
             FIRST_CATEGORY,
             SELLERS_PER_CATEGORY,

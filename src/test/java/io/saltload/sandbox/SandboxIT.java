@@ -110,7 +110,7 @@ class SandboxIT {
     new Shell(site, machine)
         .run(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                Shell.JAVA,
                 "@" + Shell.SCRIPT.resolveSibling("jvm.options"),
                 "-cp",
                 site + File.pathSeparator + spark.resolve("jars/*"),

@@ -49,6 +49,15 @@ class ScriptIT {
   }
 
   @Test
+  void startedPastTheScriptTheDemoRefusesToRunBesideAClustersSettings() throws IOException {
+    String classpath = Files.readString(Path.of("target/spark.classpath")) + ":" + JAR;
+
+    shell
+        .run(List.of(Shell.JAVA, "-cp", classpath, "io.saltload.cli.Main", "demo"))
+        .fails(2, "hive-site.xml may point to real ones", "scripts/saltload");
+  }
+
+  @Test
   void sparksOptionsReachSparkSubmitWhereverTheyStand() throws IOException {
     Cli submitted =
         shell.saltload("--master=yarn", "run", "--conf", "a=b c", "my job.yaml", "--queue", "etl");
