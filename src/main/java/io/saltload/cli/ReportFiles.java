@@ -24,11 +24,17 @@ final class ReportFiles {
               + " Hadoop URI, and the option may be repeated.")
   private List<String> names = new ArrayList<>();
 
+  private final List<String> begun = new ArrayList<>();
+
   /** Replaces any earlier report, and finds out before the work whether one can be written. */
   void begin(Report report, Configuration conf) {
     for (String name : names) {
       try {
+        if (name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
+          throw new IllegalArgumentException("that is the name of a job file");
+        }
         write(name, conf, isPage(name) ? new byte[0] : JsonReport.whileRunning(report));
+        begun.add(name);
       } catch (IOException | IllegalArgumentException e) {
         throw new Failure(
             ErrorCode.BAD_ARGUMENT,
@@ -40,7 +46,7 @@ final class ReportFiles {
   }
 
   void finish(Report report, Configuration conf) {
-    for (String name : names) {
+    for (String name : begun) {
       try {
         write(name, conf, isPage(name) ? HtmlReport.of(report) : JsonReport.of(report));
       } catch (IOException | IllegalArgumentException e) {

@@ -156,9 +156,14 @@ final class Shop {
 
   /** Runs the command that an error message ends by suggesting. */
   Cli followAdvice(Cli refused) {
-    String advice = refused.err().substring(refused.err().lastIndexOf("saltload ")).split("\n")[0];
-    String[] words = advice.split(" ");
-    return command(words[1], List.of(words).subList(3, words.length).toArray(String[]::new));
+    List<String> words = List.of(advisedCommand(refused));
+    return command(words.get(0), words.subList(1, words.size()).toArray(String[]::new));
+  }
+
+  /** Its name and options, without the job file. */
+  static String[] advisedCommand(Cli refused) {
+    String advice = refused.err().replaceAll("(?s).*: saltload (\\w+) \\S+([^\n]*).*", "$1$2");
+    return advice.split(" ");
   }
 
   Cli command(String command, String... options) {
