@@ -25,7 +25,9 @@ class ArchitectureTest {
   @Test
   void keysCanBeBuiltWithoutSparkHadoopOrHBase() {
     String[] keys = own("problem", "cell", "rowkey", "job", "api");
-    String[] libraries = {"java..", "org.jspecify..", "org.yaml..", "org.apache.commons.codec..", ""};
+    String[] libraries = {
+      "java..", "org.jspecify..", "org.yaml..", "org.apache.commons.codec..", ""
+    };
     classes()
         .that()
         .resideInAnyPackage(keys)
@@ -65,7 +67,8 @@ class ArchitectureTest {
         .resideInAnyPackage(own("report", "result"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.spark..", "org.apache.hadoop..", "io.saltload.load", "io.saltload.sort")
+        .resideInAnyPackage(
+            "org.apache.spark..", "org.apache.hadoop..", "io.saltload.load", "io.saltload.sort")
         .check(CODE);
   }
 

@@ -9,38 +9,41 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The HBase shell's commands that create the table. */
-final class ShellCreate {
+public final class ShellCreate {
   private ShellCreate() {}
 
   static Definition of(Job job, BoundJob bound) {
-    Target target = job.target();
-    Target.Create create = target.createOrDefault();
+    Target.Create create = job.target().createOrDefault();
+    List<byte[]> splits = create.knownSplits(bound.key());
+    return new Definition(
+        commands(job.target(), splits),
+        splits.isEmpty() && create.regions() > 1
+            ? List.of(
+                "The table has one region, since no salt tells where to split it. Give"
+                    + " target.create.splits, or let `run` create it from a sample of the keys.")
+            : List.of());
+  }
+
+  public static String commands(Target target, List<byte[]> splits) {
     List<String> arguments = new ArrayList<>(List.of(ruby(target.table())));
     for (Target.Family family : target.families()) {
       StringBuilder hash = new StringBuilder("{NAME => " + ruby(family.name()));
-      create
+      target
+          .createOrDefault()
           .attributesOf(family.name())
           .forEach((name, value) -> hash.append(", " + name + " => " + ruby(value)));
       arguments.add(hash + "}");
     }
-    List<byte[]> splits = create.knownSplits(bound.key());
     if (!splits.isEmpty()) {
       arguments.add(
           splits.stream()
               .map(ShellCreate::split)
               .collect(Collectors.joining(", ", "{SPLITS => [", "]}")));
     }
-    String text = "create " + String.join(",\n  ", arguments);
-    if (!target.namespace().isEmpty()) {
-      text = "create_namespace " + ruby(target.namespace()) + "\n" + text;
-    }
-    return new Definition(
-        text,
-        splits.isEmpty() && create.regions() > 1
-            ? List.of(
-                "The table has one region, since no salt tells where to split it. Give"
-                    + " target.create.splits, or let `run` create it from a sample of the keys.")
-            : List.of());
+    String create = "create " + String.join(",\n  ", arguments);
+    return target.namespace().isEmpty()
+        ? create
+        : "create_namespace " + ruby(target.namespace()) + "\n" + create;
   }
 
   private static String ruby(String text) {

@@ -53,6 +53,10 @@ public record Regions(List<Region> all) implements Serializable {
     return all.stream().map(Region::start).toList();
   }
 
+  public List<byte[]> splits() {
+    return startKeys().subList(1, all.size());
+  }
+
   public boolean sameBoundaries(Regions other) {
     return Arrays.deepEquals(startKeys().toArray(), other.startKeys().toArray());
   }

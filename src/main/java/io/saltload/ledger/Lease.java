@@ -58,10 +58,7 @@ public final class Lease implements AutoCloseable {
           "Try again later, or pass --wait 30m. A killed run's lease ends within %d seconds."
               .formatted(lease.lifeMillis / 1000));
     }
-    long period = lease.lifeMillis / RENEWALS_PER_LIFE;
-    var unused =
-        lease.renewer.scheduleWithFixedDelay(
-            lease::renewInBackground, period, period, TimeUnit.MILLISECONDS);
+    lease.keepAlive();
     return lease;
   }
 
@@ -122,7 +119,12 @@ public final class Lease implements AutoCloseable {
     commit(RowMutations.of(List.of(leaseCell())));
   }
 
-  /** A lost lease ends the renewals; the run itself finds out at its next write. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed renewal fails the run's next write.
+  private void keepAlive() {
+    long period = lifeMillis / RENEWALS_PER_LIFE;
+    renewer.scheduleWithFixedDelay(this::renewInBackground, period, period, TimeUnit.MILLISECONDS);
+  }
+
   private void renewInBackground() {
     try {
       renew();

@@ -37,9 +37,8 @@ final class Delivery {
   void prepareTable() throws IOException {
     Regions planned = staged.attempt().regions();
     if (!table.exists()) {
-      List<byte[]> starts = planned.startKeys();
-      report.phase("create", "%s with %d regions".formatted(table.name(), starts.size()));
-      Tables.create(setup.hbase(), table.descriptor(), starts.subList(1, starts.size()));
+      report.phase("create", "%s with %d regions".formatted(table.name(), planned.all().size()));
+      Tables.create(setup.hbase(), table.descriptor(), planned.splits());
     }
     setup.table();
     Tables.awaitAvailable(setup.hbase(), table.name());

@@ -1,5 +1,6 @@
 package io.saltload.load;
 
+import io.saltload.ddl.ShellCreate;
 import io.saltload.hive.SliceFiles;
 import io.saltload.job.Job;
 import io.saltload.job.Slice;
@@ -40,6 +41,9 @@ public final class Plan {
     Spread.report(attempt, sizes.results(), new int[attempt.regions().all().size()]);
     KeyReview.showSamples(setup, tally);
     KeyReview.advise(attempt, sizes.results());
+    if (!attempt.table().exists()) {
+      report.wouldCreate(ShellCreate.commands(job.target(), attempt.regions().splits()));
+    }
     Failure.throwIfAny(Verdict.on(attempt, sizes.tallies(), false, any -> "").problems());
   }
 }

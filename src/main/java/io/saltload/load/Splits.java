@@ -31,14 +31,10 @@ final class Splits {
 
   static List<byte[]> forNewTable(Setup setup, List<SliceFiles> files) {
     Target.Create create = Objects.requireNonNull(setup.job().target().create());
-    if (!create.splits().isEmpty() || create.regions() == 1) {
-      return create.splits();
-    }
-    return setup
-        .bound()
-        .key()
-        .saltSplits(create.regions())
-        .orElseGet(() -> quantiles(sample(setup, files, create.regions()), create.regions()));
+    List<byte[]> known = create.knownSplits(setup.bound().key());
+    return known.isEmpty() && create.regions() > 1
+        ? quantiles(sample(setup, files, create.regions()), create.regions())
+        : known;
   }
 
   /** One extra scan, of the key's columns only, in the run that creates the table. */

@@ -19,11 +19,23 @@ class MainTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "demo", "sandbox", "init", "plan", "run", "backfill", "verify", "status", "forget", "key",
-        "scan", "ddl", "completion"
+        "demo",
+        "sandbox",
+        "init",
+        "plan",
+        "run",
+        "backfill",
+        "verify",
+        "status",
+        "forget",
+        "key",
+        "scan",
+        "ddl",
+        "completion"
       })
   void everyCommandHasAnExampleCompletionAndAnEntryInTheManual(String command) throws IOException {
-    assertThat(Cli.run(command, "--help").exits(0).out()).contains("Example", "saltload " + command);
+    assertThat(Cli.run(command, "--help").exits(0).out())
+        .contains("Example", "saltload " + command);
     assertThat(Cli.run("completion").exits(0).out()).contains("_picocli_saltload_" + command);
     assertThat(Files.readString(Path.of("docs/commands.md"))).contains("| `" + command);
   }

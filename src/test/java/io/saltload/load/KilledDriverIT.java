@@ -59,7 +59,9 @@ class KilledDriverIT {
   private static Process startDriver(Shop shop) throws IOException {
     String job = shop.jobFile();
     String classpath =
-        shop.cluster.confDir() + File.pathSeparator + Files.readString(Path.of("target/spark.classpath"));
+        shop.cluster.confDir()
+            + File.pathSeparator
+            + Files.readString(Path.of("target/spark.classpath"));
     List<String> command =
         new ArrayList<>(
             List.of(

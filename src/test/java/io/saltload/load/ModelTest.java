@@ -23,7 +23,8 @@ class ModelTest {
   private static final long SEED = Long.getLong("model.seed", 1);
   private static final int HOURS = 8;
   private static final List<String> KEYS = List.of("a", "b", "c", "m", "n", "x", "y");
-  private static final List<String> FAULTS = List.of("read", "write", "check", "load", "read_back", "regions");
+  private static final List<String> FAULTS =
+      List.of("read", "write", "check", "load", "read_back", "regions");
 
   private final Shop shop = new Shop("k STRING, colour STRING, qty INT, tags MAP<STRING,STRING>");
 
@@ -68,7 +69,10 @@ class ModelTest {
 
   private void step() {
     int newest = hive.lastKey();
-    int hour = random.nextInt(3) > 0 ? Math.min(HOURS - 1, newest + random.nextInt(2)) : random.nextInt(newest + 1);
+    int hour =
+        random.nextInt(3) > 0
+            ? Math.min(HOURS - 1, newest + random.nextInt(2))
+            : random.nextInt(newest + 1);
     if (!hive.containsKey(hour) || random.nextInt(4) > 0) {
       fill(hour);
     }
@@ -92,7 +96,9 @@ class ModelTest {
 
   private String[] backfill() {
     String batch = "--batch=" + (1 + random.nextInt(4));
-    return new String[] {"backfill", "--from", Shop.slice(0), "--to", Shop.slice(hive.lastKey()), batch};
+    return new String[] {
+      "backfill", "--from", Shop.slice(0), "--to", Shop.slice(hive.lastKey()), batch
+    };
   }
 
   private void runWithFault(String fault, String[] command) {
@@ -172,7 +178,8 @@ class ModelTest {
             rows.forEach(
                 (k, cells) ->
                     expected
-                        .computeIfAbsent(kind.equals("separate") ? Shop.key(k, hour) : k, any -> new TreeMap<>())
+                        .computeIfAbsent(
+                            kind.equals("separate") ? Shop.key(k, hour) : k, any -> new TreeMap<>())
                         .putAll(cells));
           }
         });
@@ -189,7 +196,9 @@ class ModelTest {
         for (String column : List.of("d:colour", "d:qty", "t:p", "t:q")) {
           cells.put(column, random.nextInt(3) == 0 ? null : String.valueOf(random.nextInt(1000)));
         }
-        cells.entrySet().removeIf(cell -> cell.getKey().startsWith("t:") && cell.getValue() == null);
+        cells
+            .entrySet()
+            .removeIf(cell -> cell.getKey().startsWith("t:") && cell.getValue() == null);
         rows.put(key, cells);
       }
     }
@@ -204,7 +213,8 @@ class ModelTest {
 
   private static String sqlRow(String key, Map<String, String> cells) {
     return "('%s', string(%s), int(%s), map('p', string(%s), 'q', string(%s)))"
-        .formatted(key, cells.get("d:colour"), cells.get("d:qty"), cells.get("t:p"), cells.get("t:q"));
+        .formatted(
+            key, cells.get("d:colour"), cells.get("d:qty"), cells.get("t:p"), cells.get("t:q"));
   }
 
   private static int hourOf(String slice) {

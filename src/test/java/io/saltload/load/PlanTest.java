@@ -28,7 +28,7 @@ class PlanTest {
     Cli plan = plan(shop).exits(0);
 
     assertThat(plan.out())
-        .contains("would load 1,000 rows and 2,000 cells")
+        .contains("would load 1,000 rows and 2,000 cells", "SPLITS => ['1', '2', '3']")
         .containsPattern("2031030407 +slice")
         .containsPattern("\\(first\\) +#+ +2\\d\\d +[\\d.]+ KiB");
     assertThat(plan.err()).doesNotContain("note:");

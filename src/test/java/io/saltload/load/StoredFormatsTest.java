@@ -22,7 +22,7 @@ import org.xerial.snappy.SnappyFramedOutputStream;
 
 /** Version 1 of the ledger, manifest and key list, written out as docs/formats.md gives them. */
 class StoredFormatsTest {
-  private static final String LAYOUT = "@LAYOUT@";
+  private static final String LAYOUT = "7c2f1d97cb7d7c2867e69843fc2dd49b";
 
   private static final String ENTRY =
       """
@@ -57,7 +57,9 @@ class StoredFormatsTest {
     assertThat(shop.command("status").out()).contains("stale", "2 rows");
     shop.run(7).exits(0);
 
-    assertThat(shop.hbase()).containsOnlyKeys(key("a", 6), key("a", 7)).contains(entry(key("a", 7), cells("red", 1)));
+    assertThat(shop.hbase())
+        .containsOnlyKeys(key("a", 6), key("a", 7))
+        .contains(entry(key("a", 7), cells("red", 1)));
   }
 
   @Test
@@ -85,7 +87,8 @@ class StoredFormatsTest {
       byte[] job = ledger.get(new Get(row)).getValue(Bytes.toBytes("job"), Bytes.toBytes("record"));
       assertThat(new ObjectMapper().readTree(job).get("layout").asText()).isEqualTo(LAYOUT);
       byte[] entry = ENTRY.formatted(version, LAYOUT, run).getBytes(UTF_8);
-      ledger.put(new Put(row).addColumn(Bytes.toBytes("slice"), Bytes.toBytes(Shop.slice(7)), entry));
+      ledger.put(
+          new Put(row).addColumn(Bytes.toBytes("slice"), Bytes.toBytes(Shop.slice(7)), entry));
     }
   }
 

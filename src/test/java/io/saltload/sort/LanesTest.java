@@ -53,7 +53,8 @@ class LanesTest {
     int[] files = new int[regions + 1];
     for (Range range : lanes.ranges(bytes, 1 << 20)) {
       IntStream.range(range.firstPartition(), range.endPartition()).forEach(at -> covered[at]++);
-      assertThat(Arrays.stream(bytes, range.firstPartition(), range.endPartition()).sum()).isPositive();
+      assertThat(Arrays.stream(bytes, range.firstPartition(), range.endPartition()).sum())
+          .isPositive();
       files[range.region()]++;
     }
 
