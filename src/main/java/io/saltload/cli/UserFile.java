@@ -1,11 +1,13 @@
 package io.saltload.cli;
 
+import io.saltload.hbase.Kerberos;
 import java.io.File;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** A file named on the command line: on this machine, unless it starts like hdfs:/ or s3a:/. */
 record UserFile(FileSystem fs, Path path) {
@@ -20,6 +22,9 @@ record UserFile(FileSystem fs, Path path) {
 
   static UserFile at(Path path, Configuration conf) throws IOException {
     FileSystem fs = path.getFileSystem(conf);
+    if (fs instanceof DistributedFileSystem) {
+      Kerberos.requireHadoopLogin();
+    }
     // Hadoop's hidden .crc files have no place among a user's own.
     return new UserFile(
         fs instanceof ChecksumFileSystem local ? local.getRawFileSystem() : fs, path);

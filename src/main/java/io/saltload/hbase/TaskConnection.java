@@ -12,6 +12,7 @@ import org.apache.hadoop.hbase.client.Table;
 public record TaskConnection(Connection connection, Table table) implements Closeable {
 
   public static TaskConnection open(Configuration conf, String table) throws IOException {
+    Kerberos.requireHBaseLogin(conf);
     Connection connection = ConnectionFactory.createConnection(conf);
     return new TaskConnection(connection, connection.getTable(TableName.valueOf(table)));
   }

@@ -63,8 +63,13 @@ public record FamilySettings(
         .withFilePath(path)
         .withBloomType(bloomFilter)
         .withFileContext(context)
-        .withFavoredNodes(
-            host == null ? null : new InetSocketAddress[] {new InetSocketAddress(host, 0)})
+        .withFavoredNodes(host == null ? null : new InetSocketAddress[] {dataNodeOn(host, conf)})
         .build();
+  }
+
+  /** With any other port, HDFS's client warns of each block that the node was not chosen. */
+  private static InetSocketAddress dataNodeOn(String host, Configuration conf) {
+    return new InetSocketAddress(
+        host, conf.getSocketAddr("dfs.datanode.address", "0.0.0.0:9866", 9866).getPort());
   }
 }

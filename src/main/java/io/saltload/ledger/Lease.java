@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RowMutations;
@@ -43,7 +44,12 @@ public final class Lease implements AutoCloseable {
     this.ledger = ledger;
     this.holder = holder;
     id = Bytes.toBytes(holder.id());
-    lifeMillis = 1000L * ledger.connection().getConfiguration().getInt(SECONDS, DEFAULT_SECONDS);
+    lifeMillis = life(ledger.connection().getConfiguration()).toMillis();
+  }
+
+  /** How long a killed run's lease lasts at most. */
+  public static Duration life(Configuration conf) {
+    return Duration.ofSeconds(conf.getInt(SECONDS, DEFAULT_SECONDS));
   }
 
   /** Takes the holder's slices and a run of {@code timestamps}, creating the ledger if need be. */

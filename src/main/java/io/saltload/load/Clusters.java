@@ -1,6 +1,7 @@
 package io.saltload.load;
 
 import io.saltload.hbase.HBaseSettings;
+import io.saltload.hbase.Kerberos;
 import io.saltload.hive.JobZone;
 import io.saltload.result.Progress;
 import java.io.IOException;
@@ -34,6 +35,7 @@ public final class Clusters implements AutoCloseable {
   public Connection hbase() throws IOException {
     if (connection == null) {
       HBaseSettings.requireCluster(conf);
+      Kerberos.requireHBaseLogin(conf);
       connection = ConnectionFactory.createConnection(conf);
     }
     return connection;
@@ -42,6 +44,7 @@ public final class Clusters implements AutoCloseable {
   /** A session that the JVM already has is used, and left running. */
   public SparkSession spark(String name, ZoneId zone) {
     if (spark == null) {
+      Kerberos.requireHadoopLogin();
       ownsSpark = SparkSession.getDefaultSession().isEmpty();
       spark =
           ownsSpark

@@ -43,7 +43,7 @@ public final class Run {
   /** Loads all of the slices, or none if the verdict has problems. */
   Verdict load(List<SliceFiles> files) throws IOException, SparkException {
     Claim.Scope scope =
-        new Claim.Scope(Setup.slicesOf(files), setup.isOrdered(), setup.request().leaseWait());
+        new Claim.Scope(Setup.slicesOf(files), setup.isOrdered(), setup.leaseWait());
     try (Claim claim = Claim.take(setup.ledger(), setup.conf(), workDir, scope, report)) {
       Attempt attempt = Attempt.of(setup, files, claim.history(), claim.firstTimestamp());
       Admission.check(attempt, goal);

@@ -9,9 +9,11 @@ import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.job.Target.SlicesAre;
 import io.saltload.ledger.Entry;
+import io.saltload.ledger.Lease;
 import io.saltload.ledger.Ledger;
 import io.saltload.result.Report;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -20,6 +22,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
+import scala.Option;
 
 /** A job bound to the live table and the Hive schema, with all that commands on it share. */
 record Setup(
@@ -71,6 +74,13 @@ record Setup(
 
   Configuration conf() {
     return hbase.getConfiguration();
+  }
+
+  /** When YARN restarts a driver, the lease of the one that died may still be running. */
+  Duration leaseWait() {
+    Option<String> attempt = spark.sc().applicationAttemptId();
+    boolean restarted = attempt.isDefined() && !attempt.get().equals("1");
+    return restarted ? request.leaseWait().plus(Lease.life(conf())) : request.leaseWait();
   }
 
   SlicesAre slicesAre() {

@@ -30,6 +30,13 @@ public final class WorkDir {
   /** Finds the job's folder and creates nothing. */
   public static WorkDir locate(Configuration conf, Job job) {
     String given = job.workDir();
+    // Its paths go into messages, reports and the ledger.
+    if (given != null && given.matches("(?s)[^/]*//[^/:@]*:(?!\\d+/)[^@]*@.*")) {
+      throw new Failure(
+          ErrorCode.BAD_WORK_DIR,
+          "work_dir has a password in it.",
+          "Keep passwords in Hadoop's settings or in a credential provider.");
+    }
     try {
       Path path =
           given == null

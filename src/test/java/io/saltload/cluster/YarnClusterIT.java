@@ -99,7 +99,11 @@ class YarnClusterIT {
     SalesTable sales = sales("second_attempt");
     String job = sales.job(folder, "work_dir: /user/etl/second_attempt");
 
-    var run = CompletableFuture.supplyAsync(() -> etl.inClusterMode("run", job, "--slice", HOUR));
+    var run =
+        CompletableFuture.supplyAsync(
+            () ->
+                etl.inClusterMode(
+                    "run", job, "--slice", HOUR, "--conf=spark.hadoop.saltload.lease.seconds=30"));
     while (!run.isDone() && !site.hdfs().exists(hdfsPath("/user/etl/second_attempt"))) {
       Thread.sleep(50);
     }
@@ -144,11 +148,13 @@ class YarnClusterIT {
             .saltload("run", sales.job(folder), "--slice", HOUR)
             .exitedWith(0);
 
-    // With one data node, only the request shows the choice.
+    // One data node gets every block anyway, so only the request shows the choice.
     assertThat(run.output().lines())
         .filteredOn(line -> line.contains("addBlock {src:") && line.contains("/hfiles/"))
         .hasSizeGreaterThanOrEqualTo(4)
-        .allMatch(line -> line.contains("favoredNodes: \"localhost:"));
+        .allMatch(
+            line -> line.contains("favoredNodes: \"localhost:" + site.files().port("datanode")));
+    assertThat(run.output()).doesNotContain("not chosen");
   }
 
   @Test
@@ -173,6 +179,20 @@ class YarnClusterIT {
     assertThat(run.output()).contains("BAD_WORK_DIR");
     assertThat(staging).doesNotExist();
     assertThat(site.hbase().getAdmin().tableExists(sales.target())).isFalse();
+  }
+
+  @Test
+  void passwordInTheWorkDirIsRefusedAndNotShown() throws Exception {
+    String job =
+        sales("password")
+            .job(
+                folder,
+                "work_dir: hdfs://etl:sesame@localhost:%d/work"
+                    .formatted(site.files().port("namenode")));
+
+    Finished run = etl.saltload("run", job, "--slice", HOUR).exitedWith(2);
+
+    assertThat(run.output()).contains("BAD_WORK_DIR").doesNotContain("sesame");
   }
 
   @Test
