@@ -23,48 +23,16 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class NewTable {
   private NewTable() {}
 
+  /** The job file has checked each attribute, and HBase stores them all as text. */
   static TableDescriptor describe(Target target, Target.Create create) {
-    Set<String> families = new TreeSet<>(create.families().keySet());
-    target.families().forEach(family -> families.add(family.name()));
     TableDescriptorBuilder table =
         TableDescriptorBuilder.newBuilder(TableName.valueOf(target.table()));
-    for (String name : families) {
-      table.setColumnFamily(family(name, create.families().getOrDefault(name, Map.of())));
+    for (Target.Family mapped : target.families()) {
+      ColumnFamilyDescriptorBuilder family =
+          ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(mapped.name()));
+      create.attributesOf(mapped.name()).forEach(family::setValue);
+      table.setColumnFamily(family.build());
     }
     return table.build();
-  }
-
-  private static ColumnFamilyDescriptor family(String name, Map<String, String> attributes) {
-    ColumnFamilyDescriptorBuilder family =
-        ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(name));
-    attributes.forEach(
-        (attribute, value) -> {
-          try {
-            set(family, attribute, value);
-          } catch (IllegalArgumentException | HBaseException e) {
-            throw new Failure(
-                ErrorCode.BAD_JOB_FILE,
-                "target.create.families.%s: HBase does not take %s: %s."
-                    .formatted(name, attribute, value),
-                "Give a value that the HBase shell's create would take.",
-                e);
-          }
-        });
-    return family.build();
-  }
-
-  private static void set(ColumnFamilyDescriptorBuilder family, String attribute, String value)
-      throws HBaseException {
-    String constant = value.toUpperCase(Locale.ROOT);
-    switch (attribute) {
-      case "COMPRESSION" -> family.setCompressionType(Compression.Algorithm.valueOf(constant));
-      case "DATA_BLOCK_ENCODING" ->
-          family.setDataBlockEncoding(DataBlockEncoding.valueOf(constant));
-      case "BLOOMFILTER" -> family.setBloomFilterType(BloomType.valueOf(constant));
-      case "KEEP_DELETED_CELLS" -> family.setKeepDeletedCells(KeepDeletedCells.valueOf(constant));
-      case "BLOCKSIZE" -> family.setBlocksize(value);
-      case "TTL" -> family.setTimeToLive(value);
-      default -> family.setValue(attribute, value);
-    }
   }
 }

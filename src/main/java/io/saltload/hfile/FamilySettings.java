@@ -58,13 +58,17 @@ public record FamilySettings(
             .withCreateTime(System.currentTimeMillis())
             .build();
     // HBase passes favoured nodes on only through its own wrapper of the file system.
-    return new StoreFileWriter.Builder(
+    StoreFileWriter writer = new StoreFileWriter.Builder(
             familyConf, CacheConfig.DISABLED, new HFileSystem(path.getFileSystem(conf)))
         .withFilePath(path)
         .withBloomType(bloomFilter)
         .withFileContext(context)
         .withFavoredNodes(host == null ? null : new InetSocketAddress[] {dataNodeOn(host, conf)})
         .build();
+    if (encoding == DataBlockEncoding.FAST_DIFF) {
+      FastDiffEncoder.installIn(writer);
+    }
+    return writer;
   }
 
   /** With any other port, HDFS's client warns of each block that the node was not chosen. */

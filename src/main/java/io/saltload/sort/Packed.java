@@ -3,7 +3,7 @@ package io.saltload.sort;
 import io.saltload.cell.ByteSink;
 
 /**
- * What crosses the shuffle, as the one binary field of a Spark SQL row.
+ * A record as it crosses the shuffle and is sorted.
  *
  * <pre>
  * key length (2 bytes), slot (2 bytes), key, body

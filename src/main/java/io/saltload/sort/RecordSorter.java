@@ -40,11 +40,12 @@ final class RecordSorter {
             Integer.MAX_VALUE,
             false);
     while (shuffled.hasNext()) {
-      UnsafeRow row = (UnsafeRow) shuffled.next();
-      long offsetAndSize = row.getLong(0);
-      Object base = row.getBaseObject();
-      long offset = row.getBaseOffset() + (offsetAndSize >> 32);
-      sorter.insertRecord(base, offset, (int) offsetAndSize, prefix(base, offset), false);
+      byte[] parcel = shuffled.next().getBinary(0);
+      for (Cursor records = new Cursor(parcel, 0); records.hasMore(); ) {
+        int start = records.skipField();
+        long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
+        sorter.insertRecord(parcel, offset, records.position() - start, prefix(parcel, offset), false);
+      }
     }
     for (UnsafeSorterIterator sorted = sorter.getSortedIterator(); sorted.hasNext(); ) {
       sorted.loadNext();

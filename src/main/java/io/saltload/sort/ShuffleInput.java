@@ -4,23 +4,21 @@ import io.saltload.cell.ByteSink;
 import io.saltload.cell.UnfitValue;
 import io.saltload.hive.SparkValues;
 import java.util.Iterator;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
-import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import scala.Tuple2;
 
-/** A map task's side of the shuffle: each record with its partition. The row is reused. */
+/** A map task's side of the shuffle: it makes records and sends each to its partition. */
 final class ShuffleInput {
   private final Lanes lanes;
+  private final Parcels parcels;
   private final ByteSink record = new ByteSink();
-  private final UnsafeRowWriter sqlRow = new UnsafeRowWriter(1);
   private final CRC32C hash = new CRC32C();
 
   ShuffleInput(Lanes lanes) {
     this.lanes = lanes;
+    parcels = new Parcels(lanes.numPartitions());
   }
 
   /** A record for each source row, then how many were read, for the driver to check. */
@@ -30,48 +28,51 @@ final class ShuffleInput {
     int width = batch.job().columns().size();
     int side = lanes.sidePartition(TaskContext.getPartitionId());
     long[] read = new long[batch.slices().size()];
-    return Iterators.concat(
-        Iterators.transform(
-            rows,
-            row -> {
-              int slice = row.getInt(width);
-              read[slice]++;
-              values.point(row, width);
-              try {
-                return route(packer.pack(values, slice, record));
-              } catch (UnfitValue reason) {
-                SideRecords.packRejected(batch, slice, values, reason, record);
-                return send(side);
-              }
-            }),
-        Iterators.transform(
-            IntStream.range(0, read.length).iterator(),
-            slice -> {
-              SideRecords.packCount(slice, read[slice], record);
-              return send(side);
-            }));
-  }
-
-  Iterator<Tuple2<Integer, InternalRow>> ofKnownKeys(Iterator<KnownKey> keys) {
-    return Iterators.transform(
-        keys,
-        known -> {
-          Packed.begin(record, known.key(), Packed.KNOWN_KEY_SLOT);
-          Varint.put(record, known.load());
-          record.put(known.columns());
-          return route(known.key());
+    return parcels.filledBy(
+        () -> {
+          if (!rows.hasNext()) {
+            sendCounts(read, side);
+            return false;
+          }
+          InternalRow row = rows.next();
+          int slice = row.getInt(width);
+          read[slice]++;
+          values.point(row, width);
+          try {
+            route(packer.pack(values, slice, record));
+          } catch (UnfitValue reason) {
+            SideRecords.packRejected(batch, slice, values, reason, record);
+            parcels.add(side, record);
+          }
+          return true;
         });
   }
 
-  private Tuple2<Integer, InternalRow> route(byte[] key) {
-    hash.reset();
-    hash.update(key);
-    return send(lanes.partitionOf(key, (int) hash.getValue()));
+  private void sendCounts(long[] read, int side) {
+    for (int slice = 0; slice < read.length; slice++) {
+      SideRecords.packCount(slice, read[slice], record);
+      parcels.add(side, record);
+    }
   }
 
-  private Tuple2<Integer, InternalRow> send(int partition) {
-    sqlRow.reset();
-    sqlRow.write(0, record.array(), 0, record.length());
-    return new Tuple2<>(partition, sqlRow.getRow());
+  Iterator<Tuple2<Integer, InternalRow>> ofKnownKeys(Iterator<KnownKey> keys) {
+    return parcels.filledBy(
+        () -> {
+          if (!keys.hasNext()) {
+            return false;
+          }
+          KnownKey known = keys.next();
+          Packed.begin(record, known.key(), Packed.KNOWN_KEY_SLOT);
+          Varint.put(record, known.load());
+          record.put(known.columns());
+          route(known.key());
+          return true;
+        });
+  }
+
+  private void route(byte[] key) {
+    hash.reset();
+    hash.update(key);
+    parcels.add(lanes.partitionOf(key, (int) hash.getValue()), record);
   }
 }

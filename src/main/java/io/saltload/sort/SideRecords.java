@@ -48,20 +48,25 @@ final class SideRecords {
     putField(Json.write(new Rejected(id, why.column(), why.reason(), shown)), out);
   }
 
-  static void read(Iterator<InternalRow> records, Tallies tallies, RejectSink rejects)
+  static void read(Iterator<InternalRow> parcels, Tallies tallies, RejectSink rejects)
       throws IOException {
-    while (records.hasNext()) {
-      Cursor record = new Cursor(records.next().getBinary(0), 0);
-      int kind = record.varint();
-      int slice = record.varint();
-      if (kind == COUNT) {
-        tallies.of(slice).read += ByteBuffer.wrap(record.field()).getLong();
-      } else {
-        String reason = new String(record.field(), UTF_8);
-        byte[] json = record.field();
-        tallies.of(slice).reject(reason, new String(json, UTF_8));
-        rejects.write(slice, json);
+    while (parcels.hasNext()) {
+      for (Cursor parcel = new Cursor(parcels.next().getBinary(0), 0); parcel.hasMore(); ) {
+        read(new Cursor(parcel.field(), 0), tallies, rejects);
       }
+    }
+  }
+
+  private static void read(Cursor record, Tallies tallies, RejectSink rejects) throws IOException {
+    int kind = record.varint();
+    int slice = record.varint();
+    if (kind == COUNT) {
+      tallies.of(slice).read += ByteBuffer.wrap(record.field()).getLong();
+    } else {
+      String reason = new String(record.field(), UTF_8);
+      byte[] json = record.field();
+      tallies.of(slice).reject(reason, new String(json, UTF_8));
+      rejects.write(slice, json);
     }
   }
 

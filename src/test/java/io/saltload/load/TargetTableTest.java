@@ -152,6 +152,23 @@ class TargetTableTest {
   }
 
   @Test
+  void aNewTableGetsTheAttributesOfTheJob() {
+    Shop shop = new Shop().hiveRows(7, 3);
+    shop.target = "create: {regions: 1, families: {d: {compression: lz4, TTL: 9000, VERSIONS: 3, IN_MEMORY: true}}}";
+
+    shop.run(7).exits(0);
+
+    shop.admin(
+        admin -> {
+          var family = admin.getDescriptor(shop.table).getColumnFamily(Bytes.toBytes("d"));
+          assertThat(family.getCompressionType()).isEqualTo(Compression.Algorithm.LZ4);
+          assertThat(family.getTimeToLive()).isEqualTo(9000);
+          assertThat(family.getMaxVersions()).isEqualTo(3);
+          assertThat(family.isInMemory()).isTrue();
+        });
+  }
+
+  @Test
   void aMobFamilyTakesPutsOnly() {
     Shop shop = new Shop().hiveRows(7, 3);
     shop.createTable(family -> family.setMobEnabled(true).setMobThreshold(1));
