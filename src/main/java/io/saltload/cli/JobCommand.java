@@ -39,7 +39,7 @@ abstract class JobCommand implements Callable<Integer> {
       run(clusters, job, report);
     } catch (Exception | LinkageError | OutOfMemoryError e) {
       if (!(e instanceof Failure) || e.getCause() != null) {
-        LoggerFactory.getLogger(JobCommand.class).info("{} failed", spec.name(), e);
+        LoggerFactory.getLogger(JobCommand.class).warn("{} failed", spec.name(), e);
       }
       report.fail(Causes.problems(e));
     }

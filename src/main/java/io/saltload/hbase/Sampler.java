@@ -25,6 +25,7 @@ public final class Sampler {
     last = new Row[families];
   }
 
+  @SuppressWarnings("ReferenceEquality") // It is called for each cell of the same row.
   public void offer(Row row, int family) {
     if (last[family] == row) {
       return;

@@ -58,13 +58,15 @@ public record FamilySettings(
             .withCreateTime(System.currentTimeMillis())
             .build();
     // HBase passes favoured nodes on only through its own wrapper of the file system.
-    StoreFileWriter writer = new StoreFileWriter.Builder(
-            familyConf, CacheConfig.DISABLED, new HFileSystem(path.getFileSystem(conf)))
-        .withFilePath(path)
-        .withBloomType(bloomFilter)
-        .withFileContext(context)
-        .withFavoredNodes(host == null ? null : new InetSocketAddress[] {dataNodeOn(host, conf)})
-        .build();
+    StoreFileWriter writer =
+        new StoreFileWriter.Builder(
+                familyConf, CacheConfig.DISABLED, new HFileSystem(path.getFileSystem(conf)))
+            .withFilePath(path)
+            .withBloomType(bloomFilter)
+            .withFileContext(context)
+            .withFavoredNodes(
+                host == null ? null : new InetSocketAddress[] {dataNodeOn(host, conf)})
+            .build();
     if (encoding == DataBlockEncoding.FAST_DIFF) {
       FastDiffEncoder.installIn(writer);
     }

@@ -147,7 +147,8 @@ final class FastDiffEncoder extends HFileDataBlockEncoderImpl {
     int length = a.getValueLength();
     int inA = a.getValueOffset();
     int inB = b.getValueOffset();
-    return Arrays.equals(a.getValueArray(), inA, inA + length, b.getValueArray(), inB, inB + length);
+    return Arrays.equals(
+        a.getValueArray(), inA, inA + length, b.getValueArray(), inB, inB + length);
   }
 
   @Override

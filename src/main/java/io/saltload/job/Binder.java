@@ -13,6 +13,7 @@ import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
 import io.saltload.rowkey.KeyFormat;
+import io.saltload.rowkey.KeyPart;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -54,6 +55,7 @@ final class Binder {
 
   BoundJob bind() {
     checkStatedTypes();
+    checkSliceColumnsInKey();
     Optional<KeyFormat> key = key();
     List<CellColumn> cells = cells();
     List<Rank> ranks = new ArrayList<>();
@@ -107,6 +109,33 @@ final class Binder {
               "source.types gives %s as %s, but in the source it is %s."
                   .formatted(Setting.quoted(stated.name()), stated.type(), real.type()),
               "Correct it, since readers decode by it.");
+        }
+      }
+    }
+  }
+
+  /** A reader with only the job file takes a slice column's value to be its pattern's text. */
+  private void checkSliceColumnsInKey() {
+    Set<String> untyped =
+        names(
+            job.rowkey().columnParts().stream()
+                .filter(part -> part.modifiers().format() == null)
+                .map(part -> ((KeyPart.FromColumn) part.origin()).column()));
+    job.source().types().forEach(stated -> untyped.remove(stated.name()));
+    for (Source.SliceColumn slice : job.source().sliceColumns()) {
+      for (Column real : columns) {
+        boolean speltAsInKey =
+            real.type().kind() == ColumnType.Kind.DATE && slice.pattern().equals("yyyy-MM-dd");
+        if (real.name().equalsIgnoreCase(slice.column())
+            && untyped.contains(real.name())
+            && real.type().isTime()
+            && !speltAsInKey) {
+          report(
+              ErrorCode.UNFIT_TYPE,
+              "The key spells the %s column %s otherwise than its slice pattern %s does."
+                  .formatted(real.type(), Setting.quoted(real.name()), slice.pattern()),
+              "State its type in source.types, or give its key part a `format`, so that readers"
+                  + " build the same key.");
         }
       }
     }

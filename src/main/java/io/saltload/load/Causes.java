@@ -38,7 +38,8 @@ public final class Causes {
           new Problem(
               ErrorCode.CLUSTER_FAILED,
               "Spark, Hive, HBase or a file system failed: " + describe(thrown),
-              "Run the same command again. Spark's log has the details."));
+              "Run the same command again. The details are in %s."
+                  .formatted(System.getenv().getOrDefault("SALTLOAD_LOG", "the driver's log"))));
     }
     return List.of(
         new Problem(

@@ -7,7 +7,6 @@ import io.saltload.hbase.Tables;
 import io.saltload.hbase.TargetTable;
 import io.saltload.hbase.TaskConnection;
 import io.saltload.hfile.BulkLoader;
-import io.saltload.hfile.Codecs;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.result.Report;
@@ -15,7 +14,6 @@ import io.saltload.sort.RejectSink;
 import io.saltload.sort.SortedRows;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 
@@ -56,11 +54,6 @@ final class Delivery {
 
   private void bulkLoad() throws IOException {
     report.phase("load", "%,d files into %s".formatted(staged.hfiles().size(), table.name()));
-    for (ColumnFamilyDescriptor family : table.descriptor().getColumnFamilies()) {
-      if (staged.hfiles().stream().anyMatch(f -> f.family().equals(family.getNameAsString()))) {
-        Codecs.prepare(family.getCompressionType(), setup.conf());
-      }
-    }
     report.figure(
         "files_split", BulkLoader.load(setup.hbase(), table.name(), staged.run(), staged.hfiles()));
   }

@@ -36,8 +36,14 @@ public record Request(
     return accepted.contains(waiver);
   }
 
+  /** A suggested command must not go to the real cluster if this one went to a sandbox. */
   String command(String name) {
-    return "saltload %s %s".formatted(name, Printable.shellWord(jobFile));
+    String sandbox = System.getProperty("saltload.sandbox");
+    return "saltload %s %s%s"
+        .formatted(
+            name,
+            Printable.shellWord(jobFile),
+            sandbox == null ? "" : " --sandbox=" + Printable.shellWord(sandbox));
   }
 
   String backfill(Slice from, Slice to) {

@@ -2,6 +2,7 @@ package io.saltload.load;
 
 import io.saltload.hbase.PhoenixTables;
 import io.saltload.hbase.TargetTable;
+import io.saltload.hfile.Codecs;
 import io.saltload.hive.HiveSource;
 import io.saltload.hive.SliceFiles;
 import io.saltload.job.BoundJob;
@@ -68,6 +69,9 @@ record Setup(
     TargetTable table = TargetTable.inspect(hbase, job.target());
     if (request.via() == Request.Via.HFILES) {
       table.checkTakesHFiles();
+      table
+          .mappedFamilies()
+          .forEach(family -> Codecs.prepare(family.getCompressionType(), hbase.getConfiguration()));
     }
     return table;
   }

@@ -6,7 +6,6 @@ import java.util.Iterator;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
@@ -44,7 +43,8 @@ final class RecordSorter {
       for (Cursor records = new Cursor(parcel, 0); records.hasMore(); ) {
         int start = records.skipField();
         long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
-        sorter.insertRecord(parcel, offset, records.position() - start, prefix(parcel, offset), false);
+        sorter.insertRecord(
+            parcel, offset, records.position() - start, prefix(parcel, offset), false);
       }
     }
     for (UnsafeSorterIterator sorted = sorter.getSortedIterator(); sorted.hasNext(); ) {

@@ -170,6 +170,20 @@ class KeysAndValuesTest {
   }
 
   @Test
+  void aDateSliceColumnInTheKeyMustTellReadersHowItIsSpelt() {
+    Shop shop = new Shop("k STRING, colour STRING, qty INT, day DATE");
+    shop.source = "table: " + shop.name + ", slice: {day: yyyyMMdd}";
+    shop.rowkey = "{separator: '#', parts: [{column: k}, {column: day}]}";
+    shop.hive(7, "('a','red',1,DATE'2031-03-04')");
+
+    shop.command("run", "--slice", Shop.DAY).fails(2, "UNFIT_TYPE", "source.types");
+    shop.source += ", types: {day: date}";
+    shop.command("run", "--slice", Shop.DAY).exits(0);
+
+    assertThat(shop.hbase()).containsOnlyKeys("a#2031-03-04");
+  }
+
+  @Test
   void terminalEscapesInDataAreShownAndNotObeyed() {
     Shop shop = new Shop().hive(7, "(NULL, concat(char(27), '[2J', char(155)), 1)");
 

@@ -154,7 +154,8 @@ class TargetTableTest {
   @Test
   void aNewTableGetsTheAttributesOfTheJob() {
     Shop shop = new Shop().hiveRows(7, 3);
-    shop.target = "create: {regions: 1, families: {d: {compression: lz4, TTL: 9000, VERSIONS: 3, IN_MEMORY: true}}}";
+    shop.target =
+        "create: {regions: 1, families: {d: {compression: lz4, TTL: 9000, VERSIONS: 3, IN_MEMORY: true}}}";
 
     shop.run(7).exits(0);
 
