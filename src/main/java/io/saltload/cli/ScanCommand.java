@@ -91,13 +91,7 @@ final class ScanCommand implements Callable<Integer> {
     Job job = arguments.job();
     try (Clusters clusters = new Clusters(Console.progress(spec.commandLine()))) {
       Connection hbase = clusters.hbase();
-      TargetTable target = TargetTable.inspect(hbase, job.target());
-      if (!target.exists()) {
-        throw new Failure(
-            ErrorCode.NO_TABLE,
-            "HBase has no table " + target.name() + " yet.",
-            "Load a slice with `run` first.");
-      }
+      TargetTable target = TargetTable.inspect(hbase, job.target()).existing();
       try (Table table = hbase.getTable(target.name())) {
         scan(job, RecordedSchema.of(hbase, job), table);
       }

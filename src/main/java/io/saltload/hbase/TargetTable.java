@@ -53,6 +53,17 @@ public record TargetTable(
     }
   }
 
+  /** For commands that only read. */
+  public TargetTable existing() {
+    if (!exists) {
+      throw new Failure(
+          ErrorCode.NO_TABLE,
+          "HBase has no table " + name() + " yet.",
+          "Load a slice with `run` first.");
+    }
+    return this;
+  }
+
   private void checkFamiliesExist() {
     Failure.throwIfAny(
         target.families().stream()

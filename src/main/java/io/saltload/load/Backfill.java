@@ -110,8 +110,7 @@ public final class Backfill {
       List<SliceFiles> batch = nextBatch(todo.subList(done, todo.size()));
       if (done > 0) {
         awaitCompactions();
-        batch = setup.source().survey(Setup.slicesOf(batch));
-        Admission.requireReady(batch, "");
+        batch = setup.surveyReady(Setup.slicesOf(batch));
       }
       Verdict verdict = run.load(batch);
       if (!verdict.problems().isEmpty() && verdict.passed() > 0 && !goesBackInTime(batch)) {

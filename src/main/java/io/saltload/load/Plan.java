@@ -23,8 +23,7 @@ public final class Plan {
   public static void slice(Clusters clusters, Job job, Slice slice, Request request, Report report)
       throws IOException, SparkException {
     Setup setup = Setup.open(clusters, job, slice, request, report);
-    List<SliceFiles> files = setup.source().survey(List.of(slice));
-    Admission.requireReady(files, "");
+    List<SliceFiles> files = setup.surveyReady(List.of(slice));
     Staging.locate(setup);
     History history = setup.ledger().read();
     Attempt attempt = Attempt.of(setup, files, history, history.lastTimestamp() + 1);

@@ -35,8 +35,7 @@ public final class Run {
   public static void slice(Clusters clusters, Job job, Slice slice, Request request, Report report)
       throws IOException, SparkException {
     Setup setup = Setup.open(clusters, job, slice, request, report);
-    List<SliceFiles> files = setup.source().survey(List.of(slice));
-    Admission.requireReady(files, "");
+    List<SliceFiles> files = setup.surveyReady(List.of(slice));
     Failure.throwIfAny(new Run(setup, slice, null).load(files).problems());
   }
 

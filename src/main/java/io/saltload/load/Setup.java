@@ -76,6 +76,13 @@ record Setup(
     return table;
   }
 
+  /** What Hive holds now for the slices, all of which must be there. */
+  List<SliceFiles> surveyReady(List<Slice> slices) {
+    List<SliceFiles> files = source.survey(slices);
+    Admission.requireReady(files, "");
+    return files;
+  }
+
   Configuration conf() {
     return hbase.getConfiguration();
   }

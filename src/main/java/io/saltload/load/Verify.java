@@ -42,13 +42,8 @@ public final class Verify {
   public static void slice(Clusters clusters, Job job, Slice slice, Request request, Report report)
       throws IOException, SparkException {
     Setup setup = Setup.open(clusters, job, slice, request, report);
-    List<SliceFiles> files = setup.source().survey(List.of(slice));
-    Admission.requireReady(files, "");
-    TargetTable table = setup.table();
-    if (!table.exists()) {
-      throw new Failure(
-          ErrorCode.NO_TABLE, "HBase has no table %s.".formatted(table.name()), "Load it first.");
-    }
+    List<SliceFiles> files = setup.surveyReady(List.of(slice));
+    TargetTable table = setup.table().existing();
     History history = setup.ledger().read();
     if (setup.slicesAre() == SlicesAre.SNAPSHOTS && isReplaced(history, slice)) {
       report.put(SliceResult.unloaded(slice, SliceState.REPLACED, ""));
