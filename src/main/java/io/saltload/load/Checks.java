@@ -1,5 +1,7 @@
 package io.saltload.load;
 
+import static io.saltload.problem.Printable.count;
+
 import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.job.Target.SlicesAre;
@@ -66,8 +68,8 @@ final class Checks {
       return;
     }
     String found =
-        "Slice %s has %,d rejected rows, and checks.max_rejected_rows is %,d."
-            .formatted(slice, rejected, job.checks().maxRejectedRows());
+        "Slice %s has %s, and checks.max_rejected_rows is %,d."
+            .formatted(slice, count(rejected, "rejected row"), job.checks().maxRejectedRows());
     if (rejected <= job.checks().maxRejectedRows()) {
       attempt.setup().report().note(found + savedIn);
       return;
@@ -111,7 +113,7 @@ final class Checks {
   private void refuseAny(Finding keys, ErrorCode code, String which, String advice) {
     if (keys.count() > 0) {
       String found =
-          "Slice %s has %,d keys %s:%s".formatted(slice, keys.count(), which, list(keys));
+          "Slice %s has %s %s:%s".formatted(slice, count(keys.count(), "key"), which, list(keys));
       problems.add(new Problem(code, found, advice));
     }
   }
@@ -126,17 +128,17 @@ final class Checks {
       problems.add(
           new Problem(
               ErrorCode.TOO_FEW_ROWS,
-              "Slice %s has %,d rows to load, and checks.min_rows is %,d."
-                  .formatted(slice, counted, job.checks().minRows()),
+              "Slice %s has %s to load, and checks.min_rows is %,d."
+                  .formatted(slice, count(counted, "row"), job.checks().minRows()),
               "Check the job that fills the source, or lower min_rows if that is normal."));
     } else if ((replacedRows - rows) * 100.0 > maxShrink * replacedRows
         && !attempt.setup().request().accepts(Waiver.SHRINK)) {
       problems.add(
           new Problem(
               ErrorCode.SHRUNK,
-              ("Slice %s has %,d rows and would replace a load of %,d, which is more than"
+              ("Slice %s has %s and would replace a load of %,d, which is more than"
                       + " checks.max_shrink (%.0f%%) allows.")
-                  .formatted(slice, rows, replacedRows, maxShrink),
+                  .formatted(slice, count(rows, "row"), replacedRows, maxShrink),
               "Check the source. If it is right, pass --accept shrink."));
     }
   }

@@ -9,6 +9,7 @@ import io.saltload.hbase.TaskConnection;
 import io.saltload.hfile.BulkLoader;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import io.saltload.problem.Printable;
 import io.saltload.result.Report;
 import io.saltload.sort.RejectSink;
 import io.saltload.sort.SortedRows;
@@ -35,7 +36,8 @@ final class Delivery {
   void prepareTable() throws IOException {
     Regions planned = staged.attempt().regions();
     if (!table.exists()) {
-      report.phase("create", "%s with %d regions".formatted(table.name(), planned.all().size()));
+      report.phase(
+          "create", table.name() + " with " + Printable.count(planned.all().size(), "region"));
       Tables.create(setup.hbase(), table.descriptor(), planned.splits());
     }
     setup.table();
@@ -53,7 +55,7 @@ final class Delivery {
   }
 
   private void bulkLoad() throws IOException {
-    report.phase("load", "%,d files into %s".formatted(staged.hfiles().size(), table.name()));
+    report.phase("load", Printable.count(staged.hfiles().size(), "file") + " into " + table.name());
     report.figure(
         "files_split", BulkLoader.load(setup.hbase(), table.name(), staged.run(), staged.hfiles()));
   }

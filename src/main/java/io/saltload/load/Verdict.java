@@ -3,6 +3,7 @@ package io.saltload.load;
 import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
 import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Printable;
 import io.saltload.problem.Problem;
 import io.saltload.result.SliceResult;
 import io.saltload.result.SliceState;
@@ -94,11 +95,11 @@ record Verdict(int passed, List<Problem> problems) {
     Slice newest = Collections.max(List.of(attempt.history().entries().lastKey(), attempt.last()));
     return new Problem(
         ErrorCode.DROPPED_KEYS,
-        ("Slice %s no longer has %,d keys or map entries that it was loaded with, and removing"
-                + " them also removes what earlier slices wrote there:%s")
+        ("Slice %s no longer has %s, or some map entries of them. Removing these also"
+                + " removes what earlier slices wrote there:%s")
             .formatted(
                 attempt.files().get(position).slice(),
-                tally.dropped().count(),
+                Printable.count(tally.dropped().count(), "key"),
                 Checks.list(tally.dropped())),
         "Remove them and replay their history: %s --reload"
             .formatted(attempt.setup().request().backfill(from, newest)));

@@ -13,6 +13,7 @@ import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import io.saltload.problem.Printable;
 import io.saltload.problem.Problem;
 import io.saltload.result.Report;
 import io.saltload.result.SliceResult;
@@ -68,9 +69,9 @@ public final class Verify {
     Differences found = drained.results().stream().reduce(new Differences(), Differences::add);
     List<Problem> problems =
         new ArrayList<>(new Checks(attempt, drained.tallies(), 0).rowProblems(""));
-    judge(setup, "missing", found.missing(), "rows of Hive are missing from HBase", problems);
-    judge(setup, "different", found.different(), "rows differ", problems);
-    judge(setup, "left_over", found.leftOver(), "rows in HBase are not in Hive", problems);
+    judge(setup, "missing", found.missing(), "missing from HBase", problems);
+    judge(setup, "different", found.different(), "with other values in HBase", problems);
+    judge(setup, "left_over", found.leftOver(), "in HBase but not in Hive", problems);
     Failure.throwIfAny(problems);
   }
 
@@ -119,7 +120,7 @@ public final class Verify {
       problems.add(
           new Problem(
               ErrorCode.DIFFERENCES,
-              "%,d %s:%s".formatted(rows.count(), what, Checks.list(rows)),
+              "%s %s:%s".formatted(Printable.count(rows.count(), "row"), what, Checks.list(rows)),
               "Run the slice again. What then remains comes from another writer."));
     }
   }

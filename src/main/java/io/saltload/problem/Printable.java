@@ -1,6 +1,7 @@
 package io.saltload.problem;
 
 import java.util.HexFormat;
+import java.util.Locale;
 
 /** Spells users' bytes and text so that a terminal or a log shows them and never obeys them. */
 public final class Printable {
@@ -41,6 +42,11 @@ public final class Printable {
     return text.codePointCount(0, text.length()) <= limit
         ? text
         : text.substring(0, text.offsetByCodePoints(0, limit)) + "...";
+  }
+
+  /** Such as "1 row" or "2,500 rows". */
+  public static String count(long number, String thing) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
   }
 
   /** One word of a POSIX shell's command line. */

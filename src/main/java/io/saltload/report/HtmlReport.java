@@ -123,7 +123,7 @@ public final class HtmlReport {
             .formatted(
                 slice.slice(),
                 slice.state(),
-                rows > 0 ? ", " + Units.count(rows, "row") : "",
+                rows > 0 ? ", " + Printable.count(rows, "row") : "",
                 slice.detail());
     return Map.of(
         "id", slice.state().id(), "symbol", slice.state().symbol(), "title", title.strip());

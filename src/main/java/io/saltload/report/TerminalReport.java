@@ -52,9 +52,9 @@ public final class TerminalReport {
                 loaded.size() > 1 ? loaded.size() + " slices" : name(loaded.get(0).slice()),
                 report.table(),
                 Units.seconds(seconds),
-                Units.count(counts.rowsLoaded(), "row"),
-                Units.count(counts.cells(), "cell"),
-                Units.count(report.files(), "file"),
+                Printable.count(counts.rowsLoaded(), "row"),
+                Printable.count(counts.cells(), "cell"),
+                Printable.count(report.files(), "file"),
                 otherRows(counts)));
   }
 
@@ -68,7 +68,7 @@ public final class TerminalReport {
                 .formatted(
                     report.table(),
                     name(slice.slice()),
-                    Units.count(counts.rowsLoaded() + counts.rowsEmpty() - later, "row"),
+                    Printable.count(counts.rowsLoaded() + counts.rowsEmpty() - later, "row"),
                     later > 0 ? ", " + Units.number(later) + " left to later slices" : ""));
       }
     }
@@ -79,7 +79,7 @@ public final class TerminalReport {
     if (slices != null) {
       line(
           "Forgot %s. The data in %s is as it was."
-              .formatted(Units.count(slices, "slice"), report.table()));
+              .formatted(Printable.count(slices, "slice"), report.table()));
     }
   }
 
@@ -93,8 +93,8 @@ public final class TerminalReport {
             .formatted(
                 name(report.slices().get(0).slice()),
                 report.problems().isEmpty() ? "would load" : "would be refused. It has",
-                Units.count(counts.rowsLoaded(), "row"),
-                Units.count(counts.cells(), "cell"),
+                Printable.count(counts.rowsLoaded(), "row"),
+                Printable.count(counts.cells(), "cell"),
                 report.table(),
                 otherRows(counts)));
     printKeys();
@@ -165,7 +165,7 @@ public final class TerminalReport {
             ? ""
             : "%16s  %s"
                 .formatted(
-                    Units.count(slice.counts().rowsLoaded(), "row"),
+                    Printable.count(slice.counts().rowsLoaded(), "row"),
                     Instant.ofEpochMilli(slice.timestamp()).truncatedTo(ChronoUnit.SECONDS));
     line(
         "%-13s  %-13s %s  %s"

@@ -6,10 +6,6 @@ import java.util.Locale;
 final class Units {
   private Units() {}
 
-  static String count(long number, String thing) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
-  }
-
   static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }

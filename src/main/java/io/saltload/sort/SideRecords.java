@@ -45,6 +45,7 @@ final class SideRecords {
     String id = batch.slices().get(slice).toString();
     begin(REJECTED, slice, out);
     putField((why.column() + " " + why.reason()).getBytes(UTF_8), out);
+    putField(Json.write(shown), out);
     putField(Json.write(new Rejected(id, why.column(), why.reason(), shown)), out);
   }
 
@@ -64,9 +65,8 @@ final class SideRecords {
       tallies.of(slice).read += ByteBuffer.wrap(record.field()).getLong();
     } else {
       String reason = new String(record.field(), UTF_8);
-      byte[] json = record.field();
-      tallies.of(slice).reject(reason, new String(json, UTF_8));
-      rejects.write(slice, json);
+      tallies.of(slice).reject(reason, new String(record.field(), UTF_8));
+      rejects.write(slice, record.field());
     }
   }
 

@@ -81,7 +81,7 @@ class VerifyTest {
     shop.run(7).fails(7, "READ_BACK_FAILED", "is not visible", "future timestamps");
     shop.run(8).exits(0);
 
-    shop.verify(8).fails(3, "1 rows of Hive are missing", key("k5", 8));
+    shop.verify(8).fails(3, "1 row missing from HBase", key("k5", 8));
     assertThat(shop.states()).containsExactly("partly_loaded", "loaded");
   }
 
