@@ -71,6 +71,11 @@ public final class Bench implements Callable<Integer> {
     for (Workload shape : List.of(Workload.NARROW, Workload.SPARSE, Workload.LARGE_VALUES)) {
       race(shape, Contender.values());
     }
+    Map<String, Timings> table = new LinkedHashMap<>();
+    for (int round = 0; round < rounds; round++) {
+      addLoadAndRerun(table, Workload.SPARSE);
+    }
+    print("SPARSE, where a rerun writes a marker for each NULL", table);
   }
 
   private void race(Workload workload, Contender... contenders) throws IOException {
@@ -102,17 +107,21 @@ public final class Bench implements Callable<Integer> {
   private void skewAndRerun() throws IOException {
     Map<String, Timings> table = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
-      Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
-      Rig.Load even = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
-      for (String label : List.of("even", "rerun that replaces the slice")) {
-        add(table, label, rig.time(SALTLOAD, even), rig.time(SALTLOAD, small));
-      }
-      rig.drop(small);
-      rig.drop(even);
+      addLoadAndRerun(table, SELLERS);
       addFirstLoad(table, "one salt", Workload.ONE_SALT, SELLERS.rows, REGIONS);
       addFirstLoad(table, "one region", SELLERS, SELLERS.rows, 1);
     }
     print("Skew and reruns", table);
+  }
+
+  private void addLoadAndRerun(Map<String, Timings> table, Workload workload) throws IOException {
+    Rig.Load small = rig.prepare(workload, SMALL, 1, REGIONS);
+    Rig.Load full = rig.prepare(workload, workload.rows, 1, REGIONS);
+    for (String label : List.of("first load", "rerun that replaces the slice")) {
+      add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+    }
+    rig.drop(small);
+    rig.drop(full);
   }
 
   private void scale() throws IOException {
