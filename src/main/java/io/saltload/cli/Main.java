@@ -41,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ScanCommand.class,
       DdlCommand.class,
       CompletionCommand.class,
+      CheckLoginCommand.class,
     },
     footer = {
       "%nscripts/saltload passes --master, --deploy-mode, --conf and the like on to spark-submit.",

@@ -52,15 +52,13 @@ class KerberosClusterIT {
     for (Finished refused :
         new Finished[] {
           withoutTicket.inClientMode("run", job, "--slice", HOUR, "--report=hdfs:///tmp/r.json"),
+          withoutTicket.inClusterMode("run", job, "--slice", HOUR),
           withoutTicket.saltload("status", job)
         }) {
       assertThat(refused.exitedWith(2).output())
           .contains("NO_CREDENTIALS", "kinit", "--keytab")
           .doesNotContain("\tat ");
     }
-
-    assertThat(withoutTicket.inClusterMode("run", job, "--slice", HOUR).exitedWith(1).output())
-        .contains("Client cannot authenticate via:[TOKEN, KERBEROS]");
 
     withoutTicket.inClusterMode("run", job, "--slice", HOUR, PRINCIPAL, keytab).exitedWith(0);
     assertThat(sales.inHBase()).isEqualTo(sales.inHive());

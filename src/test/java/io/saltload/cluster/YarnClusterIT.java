@@ -111,6 +111,10 @@ class YarnClusterIT {
 
     run.join().exitedWith(0);
     assertThat(yarn.attempts()).isEqualTo(2);
+    assertThat(yarn.logs()).containsOnlyOnce("Loaded slice").doesNotContain("error [");
+    assertThat(site.hdfs().globStatus(hdfsPath("/user/etl/second_attempt/*/2031*")))
+        .as("run folders, of which the dead driver's has been cleared away")
+        .hasSize(1);
     assertThat(sales.inHBase()).isEqualTo(sales.inHive());
   }
 
