@@ -39,26 +39,28 @@ final class RecordSorter {
             Integer.MAX_VALUE,
             false);
     while (shuffled.hasNext()) {
-      byte[] parcel = shuffled.next().getBinary(0);
-      for (Cursor records = new Cursor(parcel, 0); records.hasMore(); ) {
-        int start = records.skipField();
-        long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
-        sorter.insertRecord(
-            parcel, offset, records.position() - start, prefix(parcel, offset), false);
-      }
+      insert(shuffled.next().getBinary(0), sorter);
     }
     for (UnsafeSorterIterator sorted = sorter.getSortedIterator(); sorted.hasNext(); ) {
-      sorted.loadNext();
-      byte[] record = new byte[sorted.getRecordLength()];
-      Platform.copyMemory(
-          sorted.getBaseObject(),
-          sorted.getBaseOffset(),
-          record,
-          Platform.BYTE_ARRAY_OFFSET,
-          record.length);
-      consumer.accept(record);
+      consumer.accept(next(sorted));
     }
     sorter.cleanupResources();
+  }
+
+  private static void insert(byte[] parcel, UnsafeExternalSorter sorter) throws IOException {
+    for (Cursor records = new Cursor(parcel, 0); records.hasMore(); ) {
+      int start = records.skipField();
+      long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
+      sorter.insertRecord(parcel, offset, records.position() - start, prefix(parcel, offset), false);
+    }
+  }
+
+  private static byte[] next(UnsafeSorterIterator sorted) throws IOException {
+    sorted.loadNext();
+    byte[] record = new byte[sorted.getRecordLength()];
+    Platform.copyMemory(
+        sorted.getBaseObject(), sorted.getBaseOffset(), record, Platform.BYTE_ARRAY_OFFSET, record.length);
+    return record;
   }
 
   private static long prefix(Object base, long record) {
