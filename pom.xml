@@ -457,7 +457,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.5.0</version>
+        <version>2.46.1</version>
         <configuration>
           <java>
             <googleJavaFormat>

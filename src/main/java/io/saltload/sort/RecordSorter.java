@@ -51,7 +51,8 @@ final class RecordSorter {
     for (Cursor records = new Cursor(parcel, 0); records.hasMore(); ) {
       int start = records.skipField();
       long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
-      sorter.insertRecord(parcel, offset, records.position() - start, prefix(parcel, offset), false);
+      sorter.insertRecord(
+          parcel, offset, records.position() - start, prefix(parcel, offset), false);
     }
   }
 
@@ -59,7 +60,11 @@ final class RecordSorter {
     sorted.loadNext();
     byte[] record = new byte[sorted.getRecordLength()];
     Platform.copyMemory(
-        sorted.getBaseObject(), sorted.getBaseOffset(), record, Platform.BYTE_ARRAY_OFFSET, record.length);
+        sorted.getBaseObject(),
+        sorted.getBaseOffset(),
+        record,
+        Platform.BYTE_ARRAY_OFFSET,
+        record.length);
     return record;
   }
 
