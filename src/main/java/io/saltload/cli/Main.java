@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.load.Causes;
 import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
 import io.saltload.report.TerminalReport;
 import io.saltload.result.Report;
@@ -72,12 +73,26 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler((e, all) -> fail(e.getCommandLine(), usageProblem(e)))
-            .setExecutionExceptionHandler((e, command, parsed) -> fail(command, Causes.problems(e)))
+            .setParameterExceptionHandler(Main::refuseUsage)
+            .setExecutionExceptionHandler(
+                (e, command, parsed) -> fail(command, Causes.problems(e)).exitStatus().code())
             .execute(args);
     out.flush();
     err.flush();
     return code;
+  }
+
+  /** In cluster mode only the report tells a scheduler that a retry is useless. */
+  private static int refuseUsage(ParameterException e, String[] args) {
+    Report report = fail(e.getCommandLine(), usageProblem(e));
+    try {
+      if (e.getCommandLine().getCommand() instanceof JobCommand) {
+        ReportFiles.salvage(args, report);
+      }
+    } catch (Failure unwritable) {
+      fail(e.getCommandLine(), unwritable.problems());
+    }
+    return report.exitStatus().code();
   }
 
   private static List<Problem> usageProblem(ParameterException e) {
@@ -88,11 +103,11 @@ public final class Main {
     return List.of(new Problem(ErrorCode.BAD_ARGUMENT, String.valueOf(e.getMessage()), advice));
   }
 
-  private static int fail(CommandLine command, List<Problem> problems) {
+  private static Report fail(CommandLine command, List<Problem> problems) {
     Report report = new Report(command.getCommandName(), Console.progress(command));
     report.fail(problems);
     new TerminalReport(report, command.getErr()).printProblems();
-    return report.exitStatus().code();
+    return report;
   }
 
   static final class Version implements CommandLine.IVersionProvider {

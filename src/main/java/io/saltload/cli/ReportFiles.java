@@ -1,5 +1,6 @@
 package io.saltload.cli;
 
+import io.saltload.hbase.HBaseSettings;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.report.HtmlReport;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The files that {@code --report} asks for. */
@@ -25,6 +27,17 @@ final class ReportFiles {
   private List<String> names = new ArrayList<>();
 
   private final List<String> begun = new ArrayList<>();
+
+  /** Writes the reports that a command line asks for, though the rest of it is wrong. */
+  static void salvage(String[] args, Report report) {
+    ReportFiles files = new ReportFiles();
+    CommandLine lenient = new CommandLine(files).setExpandAtFiles(false);
+    lenient.getCommandSpec().parser().collectErrors(true);
+    lenient.parseArgs(args);
+    Configuration conf = HBaseSettings.load();
+    files.begin(report, conf);
+    files.finish(report, conf);
+  }
 
   /** Replaces any earlier report, and finds out before the work whether one can be written. */
   void begin(Report report, Configuration conf) {

@@ -70,6 +70,15 @@ class MainTest {
   }
 
   @Test
+  void aWrongCommandLineStillLeavesAReport(@TempDir Path folder) {
+    Path report = folder.resolve("report.json");
+
+    Cli.run("run", JOB, "--wait", "soon", "--report", report.toString()).exits(2);
+
+    assertThat(report).content().contains("\"retryable\" : false", "BAD_ARGUMENT");
+  }
+
+  @Test
   void everyErrorIsExplainedInTheManualUnderItsExitCode() throws IOException {
     String page = Files.readString(Path.of("docs/troubleshooting.md"));
     for (ErrorCode error : ErrorCode.values()) {
