@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.job.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +28,9 @@ public final class Bench implements Callable<Integer> {
 
   enum Part {
     MAIN,
-    PAIRS,
-    SHAPES,
+    NARROW,
+    SPARSE,
+    LARGE,
     SKEW,
     SCALE,
     BACKFILL
@@ -55,9 +55,10 @@ public final class Bench implements Callable<Integer> {
       rig = started;
       for (Part part : parts) {
         switch (part) {
-          case MAIN -> race(SELLERS, Contender.values());
-          case PAIRS -> race(SELLERS, SALTLOAD, HBASE_SPARK);
-          case SHAPES -> shapes();
+          case MAIN -> race(SELLERS);
+          case NARROW -> race(Workload.NARROW);
+          case SPARSE -> sparse();
+          case LARGE -> race(Workload.LARGE_VALUES);
           case SKEW -> skewAndRerun();
           case SCALE -> scale();
           case BACKFILL -> backfill();
@@ -67,10 +68,8 @@ public final class Bench implements Callable<Integer> {
     return 0;
   }
 
-  private void shapes() throws IOException {
-    for (Workload shape : List.of(Workload.NARROW, Workload.SPARSE, Workload.LARGE_VALUES)) {
-      race(shape, Contender.values());
-    }
+  private void sparse() throws IOException {
+    race(Workload.SPARSE);
     Map<String, Timings> table = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
       addLoadAndRerun(table, Workload.SPARSE);
@@ -78,17 +77,21 @@ public final class Bench implements Callable<Integer> {
     print("SPARSE, where a rerun writes a marker for each NULL", table);
   }
 
-  private void race(Workload workload, Contender... contenders) throws IOException {
-    Map<Contender, Timings> timings = new EnumMap<>(Contender.class);
+  /** saltload and hbase-spark take turns in every round. The others run in the first. */
+  private void race(Workload workload) throws IOException {
+    Map<String, Timings> table = new LinkedHashMap<>();
     Set<String> contents = new HashSet<>();
     for (int round = 0; round < rounds; round++) {
-      for (Contender contender : contenders) {
+      for (Contender contender :
+          round == 0 ? List.of(Contender.values()) : List.of(SALTLOAD, HBASE_SPARK)) {
         double small = timeAndDrop(contender, rig.prepare(workload, SMALL, 1, REGIONS));
         Rig.Load load = rig.prepare(workload, workload.rows, 1, REGIONS);
         double whole = rig.time(contender, load);
-        timings.computeIfAbsent(contender, any -> new Timings()).add(contender.label, whole, small);
+        add(table, contender.label, whole, small);
         if (contender == SALTLOAD) {
           System.err.println("  " + rig.report().get("seconds"));
+        } else if (contender == Contender.PUTS) {
+          add(table, contender.label + ", then a flush to HFiles", whole + rig.flush(load), small);
         }
         if (contender != Contender.BARE_SCAN) {
           contents.add(rig.contents(load));
@@ -99,8 +102,6 @@ public final class Bench implements Callable<Integer> {
     if (contents.size() != 1) {
       throw new IllegalStateException("The tables differ: " + contents);
     }
-    Map<String, Timings> table = new LinkedHashMap<>();
-    timings.forEach((contender, times) -> table.put(contender.label, times));
     print(workload + ", all tables equal: " + contents.iterator().next(), table);
   }
 
@@ -185,19 +186,20 @@ public final class Bench implements Callable<Integer> {
     table.computeIfAbsent(label, any -> new Timings()).add(label, whole, small);
   }
 
-  private void print(String title, Map<String, Timings> table) {
+  private static void print(String title, Map<String, Timings> table) {
     System.out.printf("%n%s%n", title);
-    System.out.printf(
-        "%-38s %9s %9s %9s%n", "median of " + rounds, "whole s", "net s", "net ratio");
+    System.out.printf("%-38s %5s %9s %9s %9s%n", "median", "runs", "whole s", "net s", "net ratio");
     double first = Timings.median(table.values().iterator().next().net);
     table.forEach(
         (label, times) -> {
+          double whole = Timings.median(times.whole);
           double net = Timings.median(times.net);
           System.out.printf(
               Locale.ROOT,
-              "%-38s %9.1f %9.1f %9.2f%n",
+              "%-38s %5d %9.1f %9.1f %9.2f%n",
               label,
-              Timings.median(times.whole),
+              times.net.size(),
+              whole,
               net,
               net / first);
         });

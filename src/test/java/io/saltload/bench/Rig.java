@@ -169,6 +169,15 @@ final class Rig implements AutoCloseable {
         Locale.ROOT, "%,d rows, %,d cells, CRC-32C %08x", rows, cells, checksum.getValue());
   }
 
+  /** Returns the seconds that it took to write out what Puts left in memory. */
+  double flush(Load load) throws IOException {
+    long start = System.nanoTime();
+    try (Admin admin = hbase.getAdmin()) {
+      admin.flush(load.target());
+    }
+    return (System.nanoTime() - start) / 1e9;
+  }
+
   void drop(Load load) throws IOException {
     try (Admin admin = hbase.getAdmin()) {
       admin.disableTable(load.target());
