@@ -33,7 +33,6 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class Rig implements AutoCloseable {
   private final Path root = Path.of("target", "bench").toAbsolutePath();
   private final Path scratch = root.resolve("scratch");
-  private final EmbeddedHBase server;
   private final Connection hbase;
   private int tables;
 
@@ -45,7 +44,7 @@ final class Rig implements AutoCloseable {
 
   Rig() throws IOException {
     FileUtil.fullyDelete(scratch.toFile());
-    server = EmbeddedHBase.start(scratch.resolve("hbase"));
+    EmbeddedHBase server = EmbeddedHBase.start(scratch.resolve("hbase"));
     server.writeSiteFile(scratch.resolve("conf"));
     hbase = ConnectionFactory.createConnection(server.configuration());
   }
@@ -185,9 +184,9 @@ final class Rig implements AutoCloseable {
     }
   }
 
+  /** HBase ends with the JVM: its tables are scratch, and its own shutdown prints to stdout. */
   @Override
   public void close() throws IOException {
     hbase.close();
-    server.close();
   }
 }
