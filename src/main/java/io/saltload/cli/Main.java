@@ -76,7 +76,7 @@ public final class Main {
             .setParameterExceptionHandler(Main::refuseUsage)
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> fail(command, Causes.problems(e)).exitStatus().code())
-            .execute(args);
+            .execute(args.length == 0 ? new String[] {"--help"} : args);
     out.flush();
     err.flush();
     return code;

@@ -49,6 +49,7 @@ final class KeyReview {
       KeyFormat.LeadingSalt salt, Regions regions, List<RangeSize> ranges, Report report) {
     int count = regions.all().size();
     long used = ranges.stream().filter(r -> r.rows() > 0).map(RangeSize::region).distinct().count();
+    long rows = ranges.stream().mapToLong(RangeSize::rows).sum();
     if (salt.columns().isEmpty()) {
       report.note(
           "The salt is taken from no column, so a whole slice shares it and lands in one region."
@@ -58,7 +59,7 @@ final class KeyReview {
           ("The salt has only %d values for %d regions, so it cannot spread rows over all of"
                   + " them. Give it more buckets or digits.")
               .formatted(salt.values(), count));
-    } else if (used * 2 <= count && count > 1) {
+    } else if (used * 2 <= count && rows >= Math.max(Spread.FEWEST_ROWS, count)) {
       report.note(
           ("Only %d of the %d regions get rows. If the splits fit the salt, %s has too few"
                   + " values in this slice; a salt over more columns spreads better.")

@@ -11,7 +11,9 @@ import java.util.stream.Collectors;
 
 /** Reports how rows fall over the regions, and says so when one takes far more than its share. */
 final class Spread {
-  private static final int FEWEST_ROWS = 100;
+  /** Fewer rows say nothing about how a salt spreads them. */
+  static final int FEWEST_ROWS = 100;
+
   private static final int HOT_FACTOR = 3;
   private static final int SPLITS_SHOWN = 32;
 

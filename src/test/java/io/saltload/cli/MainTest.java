@@ -59,6 +59,11 @@ class MainTest {
   }
 
   @Test
+  void withNoCommandItListsThem() {
+    assertThat(Cli.run().exits(0).out()).contains("Commands:", "backfill");
+  }
+
+  @Test
   void aBadJobFileStillLeavesAReport(@TempDir Path folder) throws IOException {
     Path job = Files.writeString(folder.resolve("my job.yaml"), "nmae: x");
     Path report = folder.resolve("new folder/report.json");

@@ -52,6 +52,8 @@ class PlanTest {
 
     shop.rowkey = saltedBy("{salt: md5, length: 2, of: [{column: colour}]}");
     assertThat(plan(shop).exits(0).err()).contains("colour has too few values");
+    assertThat(plan(shop.hiveRows(7, 2)).exits(0).err()).doesNotContain("note:");
+    shop.hiveRows(7, 200);
     shop.rowkey = saltedBy("{salt: md5, length: 2, of: [{text: app}]}");
     assertThat(plan(shop).exits(0).err()).contains("a whole slice shares it");
     shop.rowkey = saltedBy("{salt: bucket, buckets: 2}");
