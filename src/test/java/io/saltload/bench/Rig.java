@@ -129,6 +129,7 @@ final class Rig implements AutoCloseable {
     List<String> command = new ArrayList<>(List.of(java, "@scripts/jvm.options", "-Xmx" + heap));
     String extra = System.getenv("BENCH_JAVA_OPTIONS");
     command.addAll(extra == null ? List.of() : List.of(extra.split(" ")));
+    command.add("-Dderby.stream.error.file=" + root.resolve("derby.log"));
     command.addAll(List.of("-cp", scratch.resolve("conf") + File.pathSeparator + classpath));
     command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", "local[2]"));
     command.addAll(List.of("--conf", "spark.ui.enabled=false"));
