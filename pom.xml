@@ -109,8 +109,8 @@
       <version>0.10.1</version>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -258,7 +258,7 @@
             <configuration>
               <includeScope>compile</includeScope>
               <excludeGroupIds>org.apache.hbase,io.opentelemetry,info.picocli,org.yaml,me.tongfei,com.samskivert,org.jspecify</excludeGroupIds>
-              <excludeArtifactIds>commons-csv</excludeArtifactIds>
+              <excludeArtifactIds>commons-csv,jline-terminal</excludeArtifactIds>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
               <silent>true</silent>
             </configuration>
@@ -299,6 +299,10 @@
               <pattern>me.tongfei.progressbar</pattern>
               <shadedPattern>io.saltload.shaded.progressbar</shadedPattern>
             </relocation>
+            <relocation>
+              <pattern>org.jline</pattern>
+              <shadedPattern>io.saltload.shaded.jline</shadedPattern>
+            </relocation>
           </relocations>
         </configuration>
         <executions>
@@ -311,6 +315,12 @@
             <configuration>
               <outputFile>${project.build.directory}/saltload.jar</outputFile>
               <filters>
+                <filter>
+                  <artifact>org.jline:jline-terminal</artifact>
+                  <includes>
+                    <include>**/WCWidth*</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>org.apache.hbase.connectors.spark:hbase-spark</artifact>
                   <includes>
