@@ -66,10 +66,11 @@ public final class Backfill {
       SliceFiles files = range.get(at);
       SliceResult was = states.get(at);
       // Where order matters, all that follows a loaded slice has to be laid over it again.
-      if (!isDone(was, since) || (setup.isOrdered() && !todo.isEmpty())) {
+      boolean wanted = !isDone(was, since) || (setup.isOrdered() && !todo.isEmpty());
+      if (wanted) {
         (files.ready() ? todo : gaps).add(files);
       }
-      SliceState state = gaps.contains(files) ? SliceState.NO_PARTITION : was.state();
+      SliceState state = wanted && !files.ready() ? SliceState.NO_PARTITION : was.state();
       report.put(SliceResult.unloaded(files.slice(), state, was.detail()));
     }
     if (!setup.request().accepts(Request.Waiver.GAPS)) {

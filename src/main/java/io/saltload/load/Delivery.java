@@ -40,6 +40,8 @@ final class Delivery {
           "create", table.name() + " with " + Printable.count(planned.all().size(), "region"));
       Tables.create(setup.hbase(), table.descriptor(), planned.splits());
     }
+    // It fails if the table was disabled or altered during the write, or another run created it
+    // unfit.
     setup.table();
     Tables.awaitAvailable(setup.hbase(), table.name());
     if (!planned.sameBoundaries(Regions.of(setup.hbase(), table.name()))) {

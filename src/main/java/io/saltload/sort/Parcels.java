@@ -35,8 +35,7 @@ final class Parcels {
       parcel = new ByteSink();
       open[partition] = parcel;
     }
-    Varint.put(parcel, record.length());
-    parcel.put(record.array(), 0, record.length());
+    Varint.putField(parcel, record.array(), 0, record.length());
     if (parcel.length() >= fullBytes) {
       full.add(partition);
     }

@@ -83,8 +83,7 @@ final class RowBuilder {
   private void remember(int number, Place place) {
     Varint.put(columns, number);
     if (place.ofMap()) {
-      Varint.put(columns, place.qualifier().length);
-      columns.put(place.qualifier());
+      Varint.putField(columns, place.qualifier());
     }
   }
 

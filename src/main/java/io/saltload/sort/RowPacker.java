@@ -83,8 +83,7 @@ final class RowPacker {
       if (!values.isNull(entry.getValue())) {
         byte[] qualifier = entry.getKey();
         Varint.put(out, number);
-        Varint.put(out, qualifier.length);
-        out.put(qualifier);
+        Varint.putField(out, qualifier);
         packValue(column.values(), values, entry.getValue(), room - qualifier.length, out);
       }
     }

@@ -33,7 +33,7 @@ final class SideRecords {
 
   static void packCount(int slice, long rows, ByteSink out) {
     begin(COUNT, slice, out);
-    putField(ByteBuffer.allocate(Long.BYTES).putLong(rows).array(), out);
+    Varint.putField(out, ByteBuffer.allocate(Long.BYTES).putLong(rows).array());
   }
 
   static void packRejected(Batch batch, int slice, Values row, UnfitValue why, ByteSink out) {
@@ -44,9 +44,9 @@ final class SideRecords {
     }
     String id = batch.slices().get(slice).toString();
     begin(REJECTED, slice, out);
-    putField((why.column() + " " + why.reason()).getBytes(UTF_8), out);
-    putField(Json.write(shown), out);
-    putField(Json.write(new Rejected(id, why.column(), why.reason(), shown)), out);
+    Varint.putField(out, (why.column() + " " + why.reason()).getBytes(UTF_8));
+    Varint.putField(out, Json.write(shown));
+    Varint.putField(out, Json.write(new Rejected(id, why.column(), why.reason(), shown)));
   }
 
   static void read(Iterator<InternalRow> parcels, Tallies tallies, RejectSink rejects)
@@ -84,10 +84,5 @@ final class SideRecords {
     out.truncate(0);
     Varint.put(out, kind);
     Varint.put(out, slice);
-  }
-
-  private static void putField(byte[] field, ByteSink out) {
-    Varint.put(out, field.length);
-    out.put(field);
   }
 }

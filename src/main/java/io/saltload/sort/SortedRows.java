@@ -64,10 +64,6 @@ public final class SortedRows {
                 spark.conf().getSizeAsBytes(SMALLEST_TASK, "4m"));
   }
 
-  public int tasks() {
-    return ranges.size();
-  }
-
   /** Runs a task for each range. It can be repeated without reading the source again. */
   public <R extends Serializable> Drained<R> drain(
       RowSink.Factory<R> sinks, RejectSink.Factory rejects) {

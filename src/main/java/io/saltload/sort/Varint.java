@@ -15,6 +15,16 @@ public final class Varint {
     out.put(rest);
   }
 
+  /** The bytes after their length, as {@link Cursor#field} reads them. */
+  public static void putField(ByteSink out, byte[] bytes) {
+    putField(out, bytes, 0, bytes.length);
+  }
+
+  public static void putField(ByteSink out, byte[] bytes, int from, int count) {
+    put(out, count);
+    out.put(bytes, from, count);
+  }
+
   /** Leaves room for the length of what follows. Pass the result to {@link #endField}. */
   static int beginField(ByteSink out) {
     return out.extend(1);
@@ -28,8 +38,7 @@ public final class Varint {
     } else {
       byte[] field = out.copyFrom(start + 1);
       out.truncate(start);
-      put(out, length);
-      out.put(field);
+      putField(out, field);
     }
     return length;
   }

@@ -38,10 +38,8 @@ public final class KeyListWriter implements RowSink<Manifest.KeyListEntry> {
       int shared = mismatch < 0 ? key.length : mismatch;
       Varint.put(buffer, written.slice());
       Varint.put(buffer, shared);
-      Varint.put(buffer, key.length - shared);
-      buffer.put(key, shared, key.length - shared);
-      Varint.put(buffer, written.columns().length);
-      buffer.put(written.columns());
+      Varint.putField(buffer, key, shared, key.length - shared);
+      Varint.putField(buffer, written.columns());
       previous = key;
       keys++;
     }
