@@ -6,8 +6,13 @@ import io.saltload.source.SourceSlice;
 import java.io.IOException;
 import java.util.List;
 
-/** A job's source, as commands see it. It is opened by the first call, and by nothing else. */
+/** A job's source, as commands see it. It is opened by {@link #open}, and by nothing else. */
 public interface JobSource {
+  /**
+   * Says that {@link #open} is coming, so that what needs no cluster can start in the background.
+   */
+  default void prepare() {}
+
   /** Checks the source, with {@code example} filled into its SQL, and binds the job to it. */
   JobDefinition open(Slice example) throws IOException;
 

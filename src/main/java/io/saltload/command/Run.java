@@ -21,6 +21,7 @@ public final class Run {
       throws IOException {
     JobDefinition definition = open(services, slice, request);
     List<SourceSlice> first = ready(services.source(), List.of(slice));
+    services.log().prepared("survey");
     long asked = services.clock().millis();
     return services
         .leases()
@@ -45,11 +46,15 @@ public final class Run {
   /** HBase comes first, so that a wrong table is reported before Spark has even started. */
   static JobDefinition open(JobServices services, Slice example, Request request)
       throws IOException {
+    services.log().prepared("job");
+    services.source().prepare();
     services.table().inspect();
     Redefinition.requireSameVariables(
         services.ledger().head().definition(), services.job(), request);
+    services.log().prepared("hbase");
     JobDefinition definition = services.source().open(example);
     services.data().start();
+    services.log().prepared("source");
     return definition;
   }
 

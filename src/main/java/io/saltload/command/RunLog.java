@@ -14,6 +14,9 @@ public interface RunLog {
   /** Ends the current phase and says what the next one does. */
   void phase(String name, String doing);
 
+  /** Ends a step of the first phase, in which the command starts up. Later it does nothing. */
+  void prepared(String step);
+
   /** Something worth knowing that does not fail the command. */
   void note(String note);
 

@@ -1,6 +1,7 @@
 package io.saltload.datapath;
 
 import io.saltload.command.JobSource;
+import io.saltload.command.RunLog;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Job;
@@ -13,6 +14,7 @@ import io.saltload.source.hive.HiveSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** A job's source and the job bound to its schema, opened when first asked for. */
@@ -20,19 +22,28 @@ final class BoundSource implements JobSource {
   private final SparkAccess spark;
   private final HBaseClient hbase;
   private final Job job;
+  private final RunLog log;
   private @Nullable RowSource rows;
   private @Nullable BoundJob bound;
 
-  BoundSource(SparkAccess spark, HBaseClient hbase, Job job) {
+  BoundSource(SparkAccess spark, HBaseClient hbase, Job job, RunLog log) {
+    this.log = log;
     this.spark = spark;
     this.hbase = hbase;
     this.job = job;
   }
 
   @Override
+  public void prepare() {
+    spark.warmUp();
+  }
+
+  @Override
   public JobDefinition open(Slice example) throws IOException {
     if (bound == null) {
-      rows = HiveSource.open(spark.session(), job, example);
+      SparkSession session = spark.session();
+      log.prepared("spark");
+      rows = HiveSource.open(session, job, example);
       BoundJob binding = BoundJob.bind(job, rows.schema());
       hbase.run("Phoenix's catalog", connection -> PhoenixTables.check(connection, job, binding));
       bound = binding;

@@ -6,6 +6,7 @@ import io.saltload.hbase.HBaseSettings;
 import io.saltload.hbase.Kerberos;
 import io.saltload.shuffle.ShuffleSettings;
 import io.saltload.source.hive.JobZone;
+import io.saltload.source.hive.WarmUp;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.EnumSet;
@@ -25,6 +26,7 @@ public final class Clusters implements AutoCloseable {
   private final TaskProgress taskProgress;
   private volatile @Nullable Connection connection;
   private @Nullable SparkSession spark;
+  private Runnable awaitWarmUp = () -> {};
   private boolean ownsSpark;
   private boolean isSupported;
 
@@ -54,11 +56,18 @@ public final class Clusters implements AutoCloseable {
     return connection;
   }
 
+  /** Loads some of Spark's classes in the background. It starts no application. */
+  void warmUpSpark() {
+    SupportedVersions.requireJavaAndSpark();
+    awaitWarmUp = WarmUp.startPlanner();
+  }
+
   /** A session that the JVM already has is used, and left running. */
   public SparkSession spark(String name, ZoneId zone) {
     if (spark == null) {
       SupportedVersions.requireJavaAndSpark();
       Kerberos.requireHadoopLogin();
+      awaitWarmUp.run();
       ownsSpark = SparkSession.getDefaultSession().isEmpty();
       spark =
           ownsSpark

@@ -1,7 +1,7 @@
 package io.saltload.datapath;
 
+import io.saltload.merge.CellRun;
 import io.saltload.merge.MergedRow;
-import io.saltload.merge.RowCell;
 import io.saltload.merge.RowSink;
 import io.saltload.shuffle.TaskRange;
 import java.io.Serializable;
@@ -22,13 +22,13 @@ record RangeSize(int region, long rows, long cells, long bytes) implements Seria
 
     @Override
     public void write(MergedRow row) {
-      for (RowCell cell : row.cells()) {
-        bytes += cell.getSerializedSize();
+      for (CellRun run : row.runs()) {
+        bytes += run.bytes();
+        cells += run.count();
       }
       for (MergedRow.Written written : row.written()) {
         rows += written.columns().length > 0 ? 1 : 0;
       }
-      cells += row.cells().size();
     }
 
     @Override

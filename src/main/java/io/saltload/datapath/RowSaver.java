@@ -58,7 +58,7 @@ final class RowSaver implements RowSink<Manifest.KeyListEntry> {
     } else {
       for (MergedRow.Written written : row.written()) {
         if (written.kind() == MergedRow.Kind.VALUES) {
-          file.write(written.slice(), row.key(), written.record(), written.cellsFrom());
+          file.write(written.slice(), row.key(), written.cells());
         }
       }
     }
@@ -66,7 +66,7 @@ final class RowSaver implements RowSink<Manifest.KeyListEntry> {
 
   /** A row with no cells is saved too, so that it outranks what a later attempt finds there. */
   private void save(MergedRow row, byte[] cells) throws IOException {
-    file.write(0, row.key(), cells, 0);
+    file.write(0, row.key(), cells);
   }
 
   @Override

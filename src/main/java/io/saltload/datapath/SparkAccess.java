@@ -25,6 +25,10 @@ final class SparkAccess {
     this.job = job;
   }
 
+  void warmUp() {
+    clusters.warmUpSpark();
+  }
+
   SparkSession session() {
     return clusters.spark(job.name(), job.zone());
   }

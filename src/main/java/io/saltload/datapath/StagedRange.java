@@ -7,7 +7,6 @@ import io.saltload.hbase.Sampler;
 import io.saltload.hfile.FamilySettings;
 import io.saltload.hfile.HFileSink;
 import io.saltload.merge.MergedRow;
-import io.saltload.merge.RowCell;
 import io.saltload.merge.RowSink;
 import io.saltload.plan.BatchPlan;
 import io.saltload.shuffle.TaskRange;
@@ -76,11 +75,9 @@ record StagedRange(
     @Override
     public void write(MergedRow row) throws IOException {
       size.write(row);
-      for (RowCell cell : row.cells()) {
-        sampler.offer(row, cell.familyIndex());
-      }
+      sampler.offer(row);
       for (MergedRow.Written written : row.written()) {
-        keyList.write(written.slice(), row.key(), written.columns(), 0);
+        keyList.write(written.slice(), row.key(), written.columns());
       }
       if (saver != null) {
         saver.write(row);

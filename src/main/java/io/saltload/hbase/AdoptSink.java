@@ -142,8 +142,7 @@ public final class AdoptSink implements RowSink<AdoptSink.Found> {
       rows.newest = Math.max(rows.newest, cell.getTimestamp());
     }
     if (keyList != null) {
-      keyList.write(
-          rows.number, key, allNames != null ? allNames : stored.names(row.rawCells()), 0);
+      keyList.write(rows.number, key, allNames != null ? allNames : stored.names(row.rawCells()));
     }
   }
 

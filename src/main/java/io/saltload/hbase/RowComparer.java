@@ -44,6 +44,9 @@ public final class RowComparer {
 
   /** HBase agrees if writing the row's cells and markers now would change nothing. */
   void compare(MergedRow expected, Result actual) throws IOException {
+    if (hasOnlyTheValues(expected, actual)) {
+      return;
+    }
     List<Mismatch> mismatches = new ArrayList<>();
     int agreeing = 0;
     boolean clearsFamily = false;
@@ -90,6 +93,23 @@ public final class RowComparer {
           .distinct()
           .forEach(c -> differences.byColumn().merge(c, 1L, Long::sum));
     }
+  }
+
+  /** The common case. Both rows are in HBase's order, so no column has to be searched for. */
+  private static boolean hasOnlyTheValues(MergedRow expected, Result actual) {
+    int next = 0;
+    for (RowCell cell : expected.cells()) {
+      if (cell.isValue() && (next == actual.size() || !isSame(cell, actual.rawCells()[next++]))) {
+        return false;
+      }
+    }
+    return next == actual.size();
+  }
+
+  private static boolean isSame(Cell expected, Cell stored) {
+    return CellUtil.matchingQualifier(expected, stored)
+        && CellUtil.matchingFamily(expected, stored)
+        && CellUtil.matchingValue(expected, stored);
   }
 
   private void addStrayEntries(MergedRow expected, Result actual, List<Mismatch> mismatches) {

@@ -1,8 +1,8 @@
 package io.saltload.hbase;
 
+import io.saltload.merge.CellRun;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.MergedRow;
-import io.saltload.merge.RowCell;
 import io.saltload.problem.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,8 +38,8 @@ public final class RowFetcher {
 
   public void add(MergedRow row) throws IOException {
     waiting.add(row);
-    for (RowCell cell : row.cells()) {
-      bytes += cell.getSerializedSize();
+    for (CellRun run : row.runs()) {
+      bytes += run.bytes();
     }
     if (waiting.size() >= MOST_ROWS || bytes >= MOST_BYTES) {
       flush();

@@ -1,5 +1,6 @@
 package io.saltload.hbase;
 
+import io.saltload.merge.CellRun;
 import io.saltload.merge.MergedRow;
 import io.saltload.merge.RowCell;
 import java.util.ArrayList;
@@ -32,11 +33,17 @@ public final class Sampler {
     last = new MergedRow[families];
   }
 
-  @SuppressWarnings("ReferenceEquality") // It is called for each cell of the same row.
-  public void offer(MergedRow row, int family) {
-    if (last[family] == row) {
-      return;
+  public void offer(MergedRow row) {
+    int family = -1;
+    for (CellRun run : row.runs()) {
+      if (run.familyIndex() != family) {
+        family = run.familyIndex();
+        offer(row, family);
+      }
     }
+  }
+
+  private void offer(MergedRow row, int family) {
     last[family] = row;
     if (future.has(row.key())) {
       addNewestCells(row, family, Integer.MAX_VALUE, threatened);

@@ -59,7 +59,7 @@ public final class VerifySink implements RowSink<Differences> {
     }
     if (scan != null) {
       comparer.compare(row, scan.rows.advanceTo(row.key()));
-    } else if (!row.cells().isEmpty()) {
+    } else if (!row.runs().isEmpty()) {
       fetcher.add(row);
     }
   }

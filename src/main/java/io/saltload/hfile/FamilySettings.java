@@ -1,8 +1,6 @@
 package io.saltload.hfile;
 
-import java.io.IOException;
 import java.io.Serializable;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -10,14 +8,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.hadoop.hbase.fs.HFileSystem;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
-import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFileContext;
 import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
 import org.apache.hadoop.hbase.regionserver.BloomType;
-import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,8 +51,7 @@ public record FamilySettings(
     return conf;
   }
 
-  /** Opens a file whose first HDFS replica goes to {@code host}, if a data node runs there. */
-  StoreFileWriter open(Configuration conf, Path path, @Nullable String host) throws IOException {
+  NewFile newFile(Configuration conf, Path path, @Nullable String host, long now) {
     Codecs.prepare(compression, conf);
     Configuration familyConf = over(conf);
     // The folders alone do not keep others out: see QuotaAccess.
@@ -69,27 +63,8 @@ public record FamilySettings(
             .withDataBlockEncoding(encoding)
             .withBlockSize(blockSize)
             .withIncludesMvcc(false)
-            .withCreateTime(System.currentTimeMillis())
+            .withCreateTime(now)
             .build();
-    // HBase passes favoured nodes on only through its own wrapper of the file system.
-    StoreFileWriter writer =
-        new StoreFileWriter.Builder(
-                familyConf, CacheConfig.DISABLED, new HFileSystem(path.getFileSystem(conf)))
-            .withFilePath(path)
-            .withBloomType(bloomFilter)
-            .withFileContext(context)
-            .withFavoredNodes(
-                host == null ? null : new InetSocketAddress[] {dataNodeOn(host, conf)})
-            .build();
-    if (encoding == DataBlockEncoding.FAST_DIFF) {
-      FastDiffEncoder.installIn(writer);
-    }
-    return writer;
-  }
-
-  /** With any other port, HDFS's client warns of each block that the node was not chosen. */
-  private static InetSocketAddress dataNodeOn(String host, Configuration conf) {
-    return new InetSocketAddress(
-        host, conf.getSocketAddr("dfs.datanode.address", "0.0.0.0:9866", 9866).getPort());
+    return new NewFile(familyConf, path, context, bloomFilter, host);
   }
 }

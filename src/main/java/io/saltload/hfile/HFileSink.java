@@ -1,7 +1,7 @@
 package io.saltload.hfile;
 
+import io.saltload.merge.CellRun;
 import io.saltload.merge.MergedRow;
-import io.saltload.merge.RowCell;
 import io.saltload.merge.RowSink;
 import io.saltload.staging.Manifest.HFileEntry;
 import io.saltload.staging.RunFolder;
@@ -10,9 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.regionserver.HStoreFile;
-import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
-import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +21,7 @@ public final class HFileSink implements RowSink<List<HFileEntry>> {
   private final String name;
   private final int region;
   private final @Nullable String host;
-  private final StoreFileWriter[] writers;
-  private final long[] cells;
+  private final @Nullable CheckedFile[] files;
 
   /** {@code name} is this attempt's alone, so a retry never meets a failed attempt's file. */
   public HFileSink(
@@ -41,48 +37,41 @@ public final class HFileSink implements RowSink<List<HFileEntry>> {
     this.name = name;
     this.region = region;
     this.host = host;
-    writers = new StoreFileWriter[families.size()];
-    cells = new long[families.size()];
+    files = new CheckedFile[families.size()];
   }
 
   @Override
   public void write(MergedRow row) throws IOException {
-    for (RowCell cell : row.cells()) {
-      int family = cell.familyIndex();
-      if (cells[family]++ == 0) {
-        FamilySettings settings = families.get(family);
-        Path path = run.hfiles().child(settings.name()).make(conf).file(name);
-        writers[family] = settings.open(conf, path, host);
-      }
-      writers[family].append(cell);
+    for (CellRun cells : row.runs()) {
+      CheckedFile file = files[cells.familyIndex()];
+      (file == null ? open(cells) : file).append(cells);
     }
+  }
+
+  private CheckedFile open(CellRun first) throws IOException {
+    FamilySettings settings = families.get(first.familyIndex());
+    Path path = run.hfiles().child(settings.name()).make(conf).file(name);
+    CheckedFile file =
+        new CheckedFile(settings.newFile(conf, path, host, System.currentTimeMillis()), first);
+    files[first.familyIndex()] = file;
+    return file;
   }
 
   @Override
   public List<HFileEntry> finish() throws IOException {
-    List<HFileEntry> files = new ArrayList<>();
-    for (int family = 0; family < writers.length; family++) {
-      StoreFileWriter writer = writers[family];
-      if (writer != null) {
-        writer.appendFileInfo(
-            HStoreFile.BULKLOAD_TIME_KEY, Bytes.toBytes(System.currentTimeMillis()));
-        writer.appendFileInfo(HStoreFile.BULKLOAD_TASK_KEY, Bytes.toBytes(name));
-        writer.appendTrackedTimestampsToMetadata();
-        writers[family] = null;
-        writer.close();
-        long bytes = writer.getPath().getFileSystem(conf).getFileStatus(writer.getPath()).getLen();
-        files.add(new HFileEntry(families.get(family).name(), name, bytes, cells[family], region));
+    List<HFileEntry> entries = new ArrayList<>();
+    for (int family = 0; family < files.length; family++) {
+      CheckedFile file = files[family];
+      if (file != null) {
+        long bytes = file.finish(name);
+        entries.add(new HFileEntry(families.get(family).name(), name, bytes, file.cells(), region));
       }
     }
-    return files;
+    return entries;
   }
 
   @Override
   public void close() {
-    for (StoreFileWriter abandoned : writers) {
-      if (abandoned != null) {
-        IOUtils.closeStream(abandoned::close);
-      }
-    }
+    IOUtils.closeStreams(files);
   }
 }

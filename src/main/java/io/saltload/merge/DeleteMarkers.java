@@ -35,7 +35,7 @@ final class DeleteMarkers {
   /**
    * Adds markers, in no order. They carry the old load's time, to spare what others wrote since.
    */
-  void apply(MergedRow row, List<byte[]> prior) {
+  void apply(MergedRow row, List<PackedRecord> prior) {
     keptIn.clear();
     if (!prior.isEmpty()) {
       removedFrom.clear();
@@ -50,21 +50,21 @@ final class DeleteMarkers {
     }
   }
 
-  private void replace(MergedRow row, List<byte[]> prior) {
-    for (byte[] record : prior) {
-      VarintReader body = PackedRecord.body(record);
+  private void replace(MergedRow row, List<PackedRecord> prior) {
+    for (PackedRecord record : prior) {
+      VarintReader body = record.body();
       int number = body.varint();
       PriorLoad load = spec.priorLoads().get(number);
       if (load.role() == PriorLoad.Role.LEFT_OUT) {
         row.written().forEach(written -> tallies.of(written.slice()).leftOut++);
-        row.cells().clear();
+        row.runs().clear();
         return;
       }
       if (load.role() == PriorLoad.Role.REPLACED) {
         MergedRow.Written now = writtenBy(row, load.replacedBy());
         if (now != null && now.kind() == MergedRow.Kind.KEPT) {
           keep(row, now, number, body);
-        } else if (now == null || !isRewritten(now, number, record, body.position())) {
+        } else if (now == null || !isRewritten(now, number, body)) {
           remove(row, now, number, body, prior);
         }
       }
@@ -72,9 +72,8 @@ final class DeleteMarkers {
   }
 
   /** The common case in a rerun: the same columns get values again. */
-  private boolean isRewritten(MergedRow.Written now, int load, byte[] record, int from) {
-    return sameColumns[load]
-        && Arrays.equals(record, from, record.length, now.columns(), 0, now.columns().length);
+  private boolean isRewritten(MergedRow.Written now, int load, VarintReader oldColumns) {
+    return sameColumns[load] && oldColumns.restEquals(now.columns());
   }
 
   /** The cells of a rejected row stay, and pass to the new key list so that they can still go. */
@@ -101,7 +100,7 @@ final class DeleteMarkers {
     row.written()
         .set(
             row.written().indexOf(now),
-            new MergedRow.Written(now.slice(), now.kind(), columns.copyFrom(0), now.record(), 0));
+            new MergedRow.Written(now.slice(), now.kind(), columns.copyFrom(0), now.record()));
     if (!keptIn.get(now.slice())) {
       keptIn.set(now.slice());
       tallies.of(now.slice()).kept++;
@@ -113,8 +112,14 @@ final class DeleteMarkers {
       MergedRow.@Nullable Written now,
       int number,
       VarintReader oldColumns,
-      List<byte[]> prior) {
+      List<PackedRecord> prior) {
     PriorLoad load = spec.priorLoads().get(number);
+    // A row whose NULLs are marked has a newer cell in each column, which does a marker's work.
+    boolean coversColumns =
+        now != null
+            && spec.marksNulls()
+            && sameColumns[number]
+            && load.timestamp() < spec.timestamp(now.slice());
     boolean hadValues = false;
     boolean hidesMapEntries = false;
     while (oldColumns.hasMore()) {
@@ -126,7 +131,9 @@ final class DeleteMarkers {
       ColumnAddress address = addressesOfLoad[number][column].resolve(oldColumns);
       if (column < load.mappedColumns() || now == null) {
         hadValues = true;
-        mark(row, address, load);
+        if (address.ofMap() || !coversColumns) {
+          mark(row, address, load);
+        }
         hidesMapEntries |=
             isLayered()
                 && address.ofMap()
@@ -146,7 +153,7 @@ final class DeleteMarkers {
   }
 
   /** A marker hides every older value too, so the slices that wrote those must be replayed. */
-  private void drop(MergedRow row, int number, List<byte[]> prior) {
+  private void drop(MergedRow row, int number, List<PackedRecord> prior) {
     PriorLoad load = spec.priorLoads().get(number);
     // Where the load had NULL, a restored table can show a value from a still earlier version.
     for (ColumnAddress address : addressesOfLoad[number]) {
@@ -159,8 +166,8 @@ final class DeleteMarkers {
       droppedFrom.set(load.replacedBy());
       tally.dropped().add(Printable.bytes(row.key()));
     }
-    for (byte[] record : prior) {
-      PriorLoad other = spec.priorLoads().get(PackedRecord.body(record).varint());
+    for (PackedRecord record : prior) {
+      PriorLoad other = spec.priorLoads().get(record.body().varint());
       if (other.role() == PriorLoad.Role.HISTORY && other.timestamp() <= load.timestamp()) {
         tally.hide(other.slice());
       }
@@ -173,13 +180,14 @@ final class DeleteMarkers {
 
   private static void mark(MergedRow row, ColumnAddress address, PriorLoad load) {
     if (address.familyIndex() >= 0) {
-      row.cells().add(RowCell.marker(row.key(), address, load.timestamp()));
+      row.runs().add(RowCell.marker(row.key(), address, load.timestamp()));
     }
   }
 
   private boolean hasValue(MergedRow row, ColumnAddress address, int slice) {
-    for (RowCell cell : row.cells()) {
-      if (cell.getTimestamp() == spec.timestamp(slice)
+    for (CellRun run : row.runs()) {
+      if (run instanceof RowCell cell
+          && cell.getTimestamp() == spec.timestamp(slice)
           && cell.familyIndex() == address.familyIndex()
           && Arrays.equals(cell.getQualifierArray(), address.qualifier())) {
         return true;

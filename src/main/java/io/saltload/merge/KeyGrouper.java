@@ -16,8 +16,8 @@ public final class KeyGrouper implements RecordSorter.Consumer {
   private final RowSink<?> sink;
   private final int rejectNumber;
   private final RecordHash hash = new RecordHash();
-  private final List<byte[]> prior = new ArrayList<>();
-  private final List<byte[]> rows = new ArrayList<>();
+  private final List<PackedRecord> prior = new ArrayList<>();
+  private final List<PackedRecord> rows = new ArrayList<>();
   private byte[] key = new byte[0];
   private boolean tied;
   private boolean ambiguous;
@@ -30,20 +30,19 @@ public final class KeyGrouper implements RecordSorter.Consumer {
   }
 
   @Override
-  public void accept(byte[] record) throws IOException {
-    int keyEnd = PackedRecord.KEY_OFFSET + PackedRecord.keyLength(record);
-    if (!Arrays.equals(key, 0, key.length, record, PackedRecord.KEY_OFFSET, keyEnd)) {
+  public void accept(PackedRecord record) throws IOException {
+    if (!record.hasKey(key)) {
       finishKey();
-      key = Arrays.copyOfRange(record, PackedRecord.KEY_OFFSET, keyEnd);
+      key = record.key();
     }
-    int slot = PackedRecord.slot(record);
+    int slot = record.slot();
     if (slot == PackedRecord.KNOWN_KEY_SLOT) {
       prior.add(record);
       return;
     }
     Tally tally = tallies.of(slot - 1);
-    tally.checksumSorted += hash.ofRecord(record, record.length);
-    if (!rows.isEmpty() && PackedRecord.slot(lastRow()) == slot) {
+    tally.checksumSorted += hash.ofRecord(record.bytes(), record.from(), record.to());
+    if (!rows.isEmpty() && lastRow().slot() == slot) {
       tally.duplicate += isRejected(challenge(record)) ? 0 : 1;
     } else {
       finishSlice();
@@ -62,40 +61,34 @@ public final class KeyGrouper implements RecordSorter.Consumer {
   }
 
   /** Keeps the better of the slice's row and its rival, and returns the other. */
-  private byte[] challenge(byte[] rival) {
-    byte[] best = lastRow();
-    VarintReader inBest = PackedRecord.body(best);
-    VarintReader inRival = PackedRecord.body(rival);
+  private PackedRecord challenge(PackedRecord rival) {
+    VarintReader inBest = lastRow().body();
+    VarintReader inRival = rival.body();
     ambiguous |= !Arrays.equals(inBest.field(), inRival.field());
     int order = Arrays.compareUnsigned(inRival.field(), inBest.field());
     if (order > 0) {
       tied = false;
       return rows.set(rows.size() - 1, rival);
     }
-    tied |=
-        order == 0
-            && !Arrays.equals(
-                best, inBest.position(), best.length, rival, inRival.position(), rival.length);
+    tied |= order == 0 && !inBest.restEquals(inRival.rest());
     return rival;
   }
 
-  private boolean isRejected(byte[] record) {
-    VarintReader body = PackedRecord.body(record);
-    body.skipField();
-    body.skipField();
-    return body.hasMore() && body.varint() == rejectNumber;
+  private boolean isRejected(PackedRecord record) {
+    VarintReader cells = record.cells();
+    return cells.hasMore() && cells.varint() == rejectNumber;
   }
 
   private void finishSlice() {
     if (ambiguous || tied) {
-      Tally tally = tallies.of(PackedRecord.slot(lastRow()) - 1);
+      Tally tally = tallies.of(lastRow().slot() - 1);
       (ambiguous ? tally.ambiguous() : tally.conflicts()).add(Printable.bytes(key));
       ambiguous = false;
       tied = false;
     }
   }
 
-  private byte[] lastRow() {
+  private PackedRecord lastRow() {
     return rows.get(rows.size() - 1);
   }
 }

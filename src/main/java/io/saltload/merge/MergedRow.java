@@ -1,21 +1,27 @@
 package io.saltload.merge;
 
+import io.saltload.shuffle.PackedRecord;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * All that a batch does to one key. Sinks may keep it.
  *
- * @param cells values and delete markers, in HBase's order
+ * @param runs values and delete markers, in HBase's order
  * @param written what each slice that has the key must remember about it
  */
-public record MergedRow(byte[] key, List<RowCell> cells, List<Written> written) {
-
+public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
   /**
    * @param slice a position in the batch
    * @param columns the number of each column that has a value, and after a map's, the qualifier
-   * @param record from {@code cellsFrom} on, the same with each value after its name
+   * @param record the row as it was packed
    */
-  public record Written(int slice, Kind kind, byte[] columns, byte[] record, int cellsFrom) {}
+  public record Written(int slice, Kind kind, byte[] columns, PackedRecord record) {
+    /** Like {@link #columns}, with each value after its name. */
+    public byte[] cells() {
+      return record.cells().rest();
+    }
+  }
 
   /** What a slice does with the key. */
   public enum Kind {
@@ -24,5 +30,12 @@ public record MergedRow(byte[] key, List<RowCell> cells, List<Written> written) 
     DELETE,
     /** Its row was rejected, so what the slice loaded before stays. */
     KEPT
+  }
+
+  /** The cells one by one. */
+  public List<RowCell> cells() {
+    List<RowCell> cells = new ArrayList<>();
+    runs.forEach(run -> cells.addAll(run.cells()));
+    return cells;
   }
 }

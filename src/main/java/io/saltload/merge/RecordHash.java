@@ -16,7 +16,7 @@ final class RecordHash {
   }
 
   /** Leaves out the slot, so that a slice has one checksum in whichever batch it is loaded. */
-  long ofRecord(byte[] record, int length) {
-    return of(record, PackedRecord.KEY_OFFSET, length);
+  long ofRecord(byte[] bytes, int from, int to) {
+    return of(bytes, from + PackedRecord.KEY_OFFSET, to);
   }
 }

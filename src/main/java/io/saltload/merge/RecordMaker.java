@@ -84,7 +84,7 @@ public final class RecordMaker {
   }
 
   private void send(byte[] key, int slice) {
-    checksums[slice] += hash.ofRecord(record.array(), record.length());
+    checksums[slice] += hash.ofRecord(record.array(), 0, record.length());
     out.toKey(key, record);
   }
 }

@@ -6,8 +6,8 @@ import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
 import io.saltload.shuffle.VarintReader;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the cells of one key: what running the batch's slices in order would write. */
 final class RowBuilder {
@@ -16,6 +16,10 @@ final class RowBuilder {
   private final MergeSpec spec;
   private final Tallies tallies;
   private final ColumnAddress[] addresses;
+
+  /** At the number of each family's first column, unless that is a map. */
+  private final @Nullable FamilyColumns[] families;
+
   private final DeleteMarkers markers;
   private final ByteSink columns = new ByteSink();
   private final RecordHash hash = new RecordHash();
@@ -25,38 +29,45 @@ final class RowBuilder {
     this.tallies = tallies;
     this.addresses = ColumnAddress.of(spec.columns(), spec.families());
     this.markers = new DeleteMarkers(spec, tallies);
+    families = new FamilyColumns[addresses.length];
+    for (int number = 0; number < addresses.length; ) {
+      FamilyColumns family =
+          addresses[number].ofMap() ? null : FamilyColumns.startingAt(addresses, number);
+      families[number] = family;
+      number += family == null ? 1 : family.count();
+    }
   }
 
   /** Takes at most one record for each slice, in order, and the key's entries in key lists. */
-  MergedRow build(byte[] key, List<byte[]> records, List<byte[]> prior) {
-    List<RowCell> cells = new ArrayList<>(addresses.length);
+  MergedRow build(byte[] key, List<PackedRecord> records, List<PackedRecord> prior) {
+    List<CellRun> runs = new ArrayList<>(1);
     List<MergedRow.Written> written = new ArrayList<>(records.size());
-    MergedRow row = new MergedRow(key, cells, written);
-    for (byte[] record : records) {
-      addSlice(row, record);
+    MergedRow row = new MergedRow(key, runs, written);
+    for (int at = 0; at < records.size(); at++) {
+      addSlice(row, records.get(at));
     }
-    int ownCells = cells.size();
+    int ownRuns = runs.size();
     if (spec.keyRule() == MergeSpec.KeyRule.ONE_SLICE && written.size() > 1) {
       tallies.of(written.get(1).slice()).overlaps().add(Printable.bytes(key));
     }
     markers.apply(row, prior);
-    if (records.size() > 1 || cells.size() > ownCells) {
-      cells.sort(RowCell.ORDER);
-      dropNeedlessCells(cells);
-    }
-    return row;
+    return records.size() > 1 || runs.size() > ownRuns ? inOrder(row) : row;
   }
 
-  private void addSlice(MergedRow row, byte[] record) {
-    int slice = PackedRecord.slot(record) - 1;
-    VarintReader body = PackedRecord.body(record);
-    body.skipField();
-    body.skipField();
-    int from = body.position();
-    int first = body.hasMore() ? new VarintReader(record, from).varint() : 0;
+  private static MergedRow inOrder(MergedRow row) {
+    List<RowCell> cells = row.cells();
+    cells.sort(RowCell.ORDER);
+    dropNeedlessCells(cells);
+    return new MergedRow(row.key(), List.copyOf(cells), row.written());
+  }
+
+  private void addSlice(MergedRow row, PackedRecord record) {
+    int slice = record.slot() - 1;
+    VarintReader body = record.cells();
+    int first = body.hasMore() ? body.peek() : 0;
     if (first == MergeSpec.rejectNumber(spec.columns())) {
       if (spec.keyRule() != MergeSpec.KeyRule.RESTORED) {
-        row.written().add(new MergedRow.Written(slice, MergedRow.Kind.KEPT, NOTHING, NOTHING, 0));
+        row.written().add(new MergedRow.Written(slice, MergedRow.Kind.KEPT, NOTHING, record));
       }
       return;
     }
@@ -64,17 +75,17 @@ final class RowBuilder {
     MergedRow.Kind kind =
         first == MergeSpec.deleteNumber(spec.columns())
             ? addDelete(row, slice)
-            : addValues(row, slice, record, body);
+            : addValues(row, slice, body);
     if (kind != MergedRow.Kind.VALUES) {
       tallies.of(slice).clear(row.key());
     }
-    row.written().add(new MergedRow.Written(slice, kind, columns.copyFrom(0), record, from));
+    row.written().add(new MergedRow.Written(slice, kind, columns.copyFrom(0), record));
   }
 
   private MergedRow.Kind addDelete(MergedRow row, int slice) {
     long timestamp = spec.timestamp(slice);
     for (ColumnAddress column : addresses) {
-      row.cells()
+      row.runs()
           .add(
               column.ofMap()
                   ? RowCell.familyMarker(row.key(), column, timestamp)
@@ -85,27 +96,27 @@ final class RowBuilder {
     return MergedRow.Kind.DELETE;
   }
 
-  private MergedRow.Kind addValues(MergedRow row, int slice, byte[] record, VarintReader body) {
+  private MergedRow.Kind addValues(MergedRow row, int slice, VarintReader body) {
     long timestamp = spec.timestamp(slice);
     boolean marksNulls = spec.marksNulls() || !row.written().isEmpty();
-    int firstCell = row.cells().size();
+    int firstRun = row.runs().size();
     int values = 0;
-    int next = 0;
-    while (body.hasMore()) {
-      int number = body.varint();
-      if (marksNulls) {
-        markNulls(row, next, number, timestamp);
+    for (int number = 0; number < addresses.length; ) {
+      FamilyColumns family = families[number];
+      if (family == null) {
+        values += addEntries(row, number++, timestamp, body);
+      } else {
+        PackedCells run = new PackedCells(row.key(), family, timestamp, marksNulls, body, columns);
+        if (run.count() > 0) {
+          row.runs().add(run);
+        }
+        values += run.values();
+        number += family.count();
       }
-      ColumnAddress column = addresses[number].resolve(body);
-      int start = body.skipField();
-      row.cells()
-          .add(new RowCell(row.key(), column, timestamp, record, start, body.position() - start));
-      column.writeName(number, columns);
-      values++;
-      next = number + 1;
     }
-    if (marksNulls) {
-      markNulls(row, next, addresses.length, timestamp);
+    if (body.hasMore()) {
+      throw new IllegalStateException(
+          "The cells of " + Printable.bytes(row.key()) + " are not in the order of their columns");
     }
     Tally tally = tallies.of(slice);
     if (values == 0) {
@@ -116,31 +127,42 @@ final class RowBuilder {
     tally.cells += values;
     long ofKey = hash.of(row.key(), 0, row.key().length);
     if (tally.sample.wants(ofKey)) {
-      tally.sample.add(ofKey, longestLived(row.cells().subList(firstCell, row.cells().size())));
+      tally.sample.add(ofKey, longestLived(row.runs().subList(firstRun, row.runs().size())));
     }
     return MergedRow.Kind.VALUES;
   }
 
-  private void markNulls(MergedRow row, int from, int to, long timestamp) {
-    for (int number = from; number < to; number++) {
-      if (!addresses[number].ofMap()) {
-        row.cells().add(RowCell.marker(row.key(), addresses[number], timestamp));
-      }
+  /** Returns how many entries the map has. */
+  private int addEntries(MergedRow row, int number, long timestamp, VarintReader body) {
+    int entries = 0;
+    for (; body.hasMore() && body.peek() == number; entries++) {
+      ColumnAddress entry = addresses[body.varint()].resolve(body);
+      int start = body.skipField();
+      row.runs()
+          .add(
+              new RowCell(
+                  row.key(), entry, timestamp, body.array(), start, body.position() - start));
+      entry.writeName(number, columns);
     }
+    return entries;
   }
 
   /** A cell that may have expired proves nothing by its absence. */
-  private Probe longestLived(List<RowCell> cells) {
-    RowCell best =
-        cells.stream()
-            .filter(RowCell::isValue)
-            .max(Comparator.comparingLong(c -> spec.families().get(c.familyIndex()).lifeMillis()))
-            .orElseThrow();
+  private Probe longestLived(List<CellRun> runs) {
+    CellRun longest = runs.get(0);
+    for (CellRun run : runs) {
+      longest = lifeOf(run) > lifeOf(longest) ? run : longest;
+    }
+    RowCell best = longest instanceof PackedCells packed ? packed.firstValue() : (RowCell) longest;
     return new Probe(
         best.getRowArray(),
         spec.families().get(best.familyIndex()).name(),
         best.getQualifierArray(),
         best.getTimestamp());
+  }
+
+  private long lifeOf(CellRun run) {
+    return run.hasValue() ? spec.families().get(run.familyIndex()).lifeMillis() : -1;
   }
 
   /**

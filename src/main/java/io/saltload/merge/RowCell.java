@@ -2,6 +2,7 @@ package io.saltload.merge;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.xbean.asm9.Type;
@@ -11,9 +12,9 @@ import org.apache.xbean.asm9.Type;
  * share one key array, which HBase's comparisons recognise and skip.
  */
 @SuppressWarnings("deprecation")
-public final class RowCell implements Cell {
+public final class RowCell implements Cell, CellRun {
   /** HBase's order within a row. */
-  static final Comparator<RowCell> ORDER =
+  public static final Comparator<RowCell> ORDER =
       Comparator.comparingInt(RowCell::familyIndex)
           .thenComparing(RowCell::getQualifierArray, Arrays::compareUnsigned)
           .thenComparingLong(cell -> -cell.timestamp)
@@ -21,7 +22,12 @@ public final class RowCell implements Cell {
 
   private static final byte[] NO_VALUE = new byte[0];
   private static final byte[] WHOLE_FAMILY = new byte[0];
-  private static final int FIXED_BYTES = 20;
+  private static final byte PUT = Type.Put.getCode();
+  private static final byte DELETE_COLUMN = Type.DeleteColumn.getCode();
+  private static final byte DELETE_FAMILY = Type.DeleteFamily.getCode();
+
+  /** The lengths, timestamp and type in the size of every cell. */
+  static final int FIXED_BYTES = 20;
 
   private final byte[] key;
   private final ColumnAddress place;
@@ -57,7 +63,32 @@ public final class RowCell implements Cell {
     return value != NO_VALUE && value != WHOLE_FAMILY;
   }
 
-  /** The family's position in {@link MergeSpec#families}. */
+  @Override
+  public int count() {
+    return 1;
+  }
+
+  @Override
+  public long bytes() {
+    return getSerializedSize();
+  }
+
+  @Override
+  public long valueBytes() {
+    return valueLength;
+  }
+
+  @Override
+  public boolean hasValue() {
+    return isValue();
+  }
+
+  @Override
+  public List<RowCell> cells() {
+    return List.of(this);
+  }
+
+  @Override
   public int familyIndex() {
     return place.familyIndex();
   }
@@ -127,7 +158,10 @@ public final class RowCell implements Cell {
 
   @Override
   public byte getTypeByte() {
-    return getType().getCode();
+    if (isValue()) {
+      return PUT;
+    }
+    return clearsFamily() ? DELETE_FAMILY : DELETE_COLUMN;
   }
 
   @Override

@@ -1,9 +1,9 @@
 package io.saltload.merge;
 
+import io.saltload.shuffle.Parcels;
 import io.saltload.shuffle.RecordSorter;
 import io.saltload.shuffle.RegionPartitioner;
 import io.saltload.shuffle.TaskRange;
-import io.saltload.shuffle.VarintReader;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -127,9 +127,8 @@ public final class SortedRows {
       if (lanes.isSide(range)) {
         try (RejectSink sink = rejects.open(range)) {
           while (records.hasNext()) {
-            for (VarintReader side = new VarintReader(records.next().getBinary(0), 0);
-                side.hasMore(); ) {
-              SideRecords.read(side.field(), drained.tallies(), sink);
+            for (byte[] side : Parcels.split(records.next().getBinary(0))) {
+              SideRecords.read(side, drained.tallies(), sink);
             }
           }
           sink.finish();

@@ -66,6 +66,7 @@ public final class HtmlReport {
     model.put("regionsTitle", RegionBars.title(report.regions(), MOST_BARS));
     model.put("regions", regionBars(report));
     model.put("phases", phaseBars(report.seconds()));
+    model.put("startUp", phaseBars(report.startUp()));
     model.put("grid", report.slices().isEmpty() ? List.of() : grid(report.slices()));
     return model;
   }

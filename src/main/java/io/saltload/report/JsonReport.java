@@ -14,6 +14,7 @@ import io.saltload.problem.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 
 /** The report for programs. Its fields are listed in docs/reports.md. */
 public final class JsonReport {
@@ -55,13 +56,15 @@ public final class JsonReport {
     }
     json.set("regions", Json.array(report.regions(), JsonReport::region));
     json.set("keys", Json.array(report.keys(), JsonReport::key));
-    ObjectNode seconds = json.putObject("seconds");
-    report
-        .seconds()
-        .forEach((phase, taken) -> seconds.put(phase, Math.round(taken * 1000) / 1000.0));
+    putSeconds(json.putObject("seconds"), report.seconds());
+    putSeconds(json.putObject("start_up_seconds"), report.startUp());
     json.set("notes", Json.texts(report.notes()));
     json.set("problems", Json.array(report.problems(), JsonReport::problem));
     return Json.writeIndented(json);
+  }
+
+  private static void putSeconds(ObjectNode json, Map<String, Double> seconds) {
+    seconds.forEach((name, taken) -> json.put(name, Math.round(taken * 1000) / 1000.0));
   }
 
   private static ObjectNode putCounts(ObjectNode json, Counts counts) {

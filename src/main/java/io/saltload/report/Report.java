@@ -14,6 +14,7 @@ import io.saltload.problem.ErrorCode;
 import io.saltload.problem.ExitStatus;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
+import java.lang.management.ManagementFactory;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
@@ -30,12 +31,15 @@ import java.util.stream.Stream;
  * too, and another thread can end it when the process is told to stop.
  */
 public final class Report implements RunLog {
+  private static final String FIRST_PHASE = "prepare";
+
   private final String command;
   private final Progress progress;
   private final Clock clock;
   private final Map<Slice, SliceResult> slices = new TreeMap<>();
   private final Map<byte[], RegionResult> regions = new TreeMap<>(Arrays::compareUnsigned);
   private final Map<String, Double> seconds = new LinkedHashMap<>();
+  private final Map<String, Double> startUp = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, Long> figures = new LinkedHashMap<>();
   private Map<String, Long> differencesByColumn = Map.of();
@@ -47,8 +51,9 @@ public final class Report implements RunLog {
   private String table = "";
   private String summary = "";
   private String createdTable = "";
-  private String phase = "prepare";
+  private String phase = FIRST_PHASE;
   private long phaseStart = System.nanoTime();
+  private long stepStart = phaseStart;
   private boolean changed;
   private boolean partlyChanged;
   private boolean ended;
@@ -57,6 +62,7 @@ public final class Report implements RunLog {
     this.clock = clock;
     this.command = command;
     this.progress = progress;
+    startUp.put("launch", ManagementFactory.getRuntimeMXBean().getUptime() / 1e3);
   }
 
   /** Names the job file, which is all that is known of a job that cannot be read. */
@@ -85,10 +91,25 @@ public final class Report implements RunLog {
   public void phase(String name, String doing) {
     synchronized (this) {
       requireGoing();
+      prepared("ledger");
       endPhase();
       phase = name;
     }
     progress.say(name + ": " + doing);
+  }
+
+  @Override
+  public synchronized void prepared(String step) {
+    if (phase.equals(FIRST_PHASE)) {
+      long now = System.nanoTime();
+      startUp.merge(step, (now - stepStart) / 1e9, Double::sum);
+      stepStart = now;
+    }
+  }
+
+  /** The seconds before the command began, and those of each step of its first phase. */
+  synchronized Map<String, Double> startUp() {
+    return new LinkedHashMap<>(startUp);
   }
 
   private void endPhase() {

@@ -1,9 +1,12 @@
 package io.saltload.shuffle;
 
 import io.saltload.cell.ByteSink;
+import java.util.Arrays;
+import java.util.Comparator;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /**
- * A record as it crosses the shuffle and is sorted.
+ * A record as it crosses the shuffle and is sorted, where it lies in {@code bytes}.
  *
  * <pre>
  * key length (2 bytes), slot (2 bytes), key, body
@@ -15,30 +18,62 @@ import io.saltload.cell.ByteSink;
  *
  * Numbers in the body are varints, and brackets mean a field that starts with its length.
  */
-public final class PackedRecord {
+public record PackedRecord(byte[] bytes, int from, int to) {
   public static final int KEY_OFFSET = 4;
   public static final int KNOWN_KEY_SLOT = 0;
 
-  private PackedRecord() {}
+  /** By key, then by slot. */
+  public static final Comparator<PackedRecord> ORDER =
+      (a, b) -> {
+        int order =
+            Bytes.compareTo(
+                a.bytes, a.keyFrom(), a.keyLength(), b.bytes, b.keyFrom(), b.keyLength());
+        return order != 0 ? order : a.slot() - b.slot();
+      };
 
   public static void begin(ByteSink out, byte[] key, int slot) {
     out.truncate(0);
-    out.put(key.length >>> 8);
-    out.put(key.length);
-    out.put(slot >>> 8);
-    out.put(slot);
+    out.putBits(key.length << Short.SIZE | slot, KEY_OFFSET);
     out.put(key);
   }
 
-  public static int keyLength(byte[] record) {
-    return (record[0] & 0xFF) << 8 | (record[1] & 0xFF);
+  static int keyLength(byte[] bytes, int from) {
+    return (bytes[from] & 0xFF) << 8 | (bytes[from + 1] & 0xFF);
   }
 
-  public static int slot(byte[] record) {
-    return (record[2] & 0xFF) << 8 | (record[3] & 0xFF);
+  private int keyLength() {
+    return keyLength(bytes, from);
   }
 
-  public static VarintReader body(byte[] record) {
-    return new VarintReader(record, KEY_OFFSET + keyLength(record));
+  static int slot(byte[] bytes, int from) {
+    return (bytes[from + 2] & 0xFF) << 8 | (bytes[from + 3] & 0xFF);
+  }
+
+  public int slot() {
+    return slot(bytes, from);
+  }
+
+  private int keyFrom() {
+    return from + KEY_OFFSET;
+  }
+
+  public byte[] key() {
+    return Arrays.copyOfRange(bytes, keyFrom(), keyFrom() + keyLength());
+  }
+
+  public boolean hasKey(byte[] key) {
+    return Bytes.equals(key, 0, key.length, bytes, keyFrom(), keyLength());
+  }
+
+  public VarintReader body() {
+    return new VarintReader(bytes, keyFrom() + keyLength(), to);
+  }
+
+  /** The body of a row, from its first cell on. */
+  public VarintReader cells() {
+    VarintReader body = body();
+    body.skipField();
+    body.skipField();
+    return body;
   }
 }

@@ -28,14 +28,13 @@ public final class RecordBatcher {
     fullBytes = Math.min(LARGEST_BYTES, BYTES_FOR_ALL / partitions);
   }
 
-  /** Adds the record as a field, which {@link VarintReader} reads. */
   public void add(int partition, ByteSink record) {
     ByteSink parcel = open[partition];
     if (parcel == null) {
       parcel = new ByteSink();
       open[partition] = parcel;
     }
-    Varint.putField(parcel, record.array(), 0, record.length());
+    Parcels.add(parcel, record.array(), 0, record.length());
     if (parcel.length() >= fullBytes) {
       full.add(partition);
     }

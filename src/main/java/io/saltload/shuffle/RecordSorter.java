@@ -1,107 +1,116 @@
 package io.saltload.shuffle;
 
-import io.saltload.compat.SparkDifferences;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.apache.spark.TaskContext;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
-import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
-import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
-import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterIterator;
 
 /**
- * Sorts {@link PackedRecord} records by key and slot, in Spark SQL's sorter, which spills to disk.
+ * Sorts a task's {@link PackedRecord} records in the memory that Spark grants it. What does not fit
+ * is spilled in sorted runs, which are merged.
  */
-public final class RecordSorter {
-  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
-  private static final int INITIAL_RECORDS = 4096;
+public final class RecordSorter extends MemoryConsumer implements Closeable {
+  private static final long MEMORY_STEP = 4 << 20;
+  private static final int MOST_RECORDS_IN_MEMORY = 1 << 27;
 
-  /** Takes each record in an array of its own. */
+  private final TaskContext task;
+  private final List<SpilledRun> spilled = new ArrayList<>();
+  private final List<byte[]> parcels = new ArrayList<>();
+  private int records;
+  private long held;
+
+  /** Takes the records in order, and may keep them. */
   public interface Consumer {
-    void accept(byte[] record) throws IOException;
+    void accept(PackedRecord record) throws IOException;
   }
 
-  private RecordSorter() {}
+  private record Head(PackedRecord record, RecordSource rest) {}
+
+  private RecordSorter(TaskContext task) {
+    super(task.taskMemoryManager(), MEMORY_STEP, MemoryMode.ON_HEAP);
+    this.task = task;
+  }
 
   public static void sort(Iterator<InternalRow> shuffled, Consumer consumer) throws IOException {
-    UnsafeExternalSorter sorter =
-        SparkDifferences.sorter(KeyOrder::new, PrefixComparators.BINARY, INITIAL_RECORDS);
-    while (shuffled.hasNext()) {
-      insert(shuffled.next().getBinary(0), sorter);
-    }
-    for (UnsafeSorterIterator sorted = sorter.getSortedIterator(); sorted.hasNext(); ) {
-      consumer.accept(next(sorted));
-    }
-    sorter.cleanupResources();
-  }
-
-  private static void insert(byte[] parcel, UnsafeExternalSorter sorter) throws IOException {
-    for (VarintReader records = new VarintReader(parcel, 0); records.hasMore(); ) {
-      int start = records.skipField();
-      long offset = (long) Platform.BYTE_ARRAY_OFFSET + start;
-      sorter.insertRecord(
-          parcel, offset, records.position() - start, prefix(parcel, offset), false);
-    }
-  }
-
-  private static byte[] next(UnsafeSorterIterator sorted) throws IOException {
-    sorted.loadNext();
-    byte[] record = new byte[sorted.getRecordLength()];
-    Platform.copyMemory(
-        sorted.getBaseObject(),
-        sorted.getBaseOffset(),
-        record,
-        Platform.BYTE_ARRAY_OFFSET,
-        record.length);
-    return record;
-  }
-
-  private static long prefix(Object base, long record) {
-    int keyLength = unsignedShort(base, record);
-    long prefix = 0;
-    for (int at = 0; at < Long.BYTES; at++) {
-      prefix =
-          prefix << 8
-              | (at < keyLength ? unsigned(base, record + PackedRecord.KEY_OFFSET + at) : 0);
-    }
-    return prefix;
-  }
-
-  private static int unsigned(Object base, long offset) {
-    return Platform.getByte(base, offset) & 0xFF;
-  }
-
-  private static int unsignedShort(Object base, long offset) {
-    return unsigned(base, offset) << 8 | unsigned(base, offset + 1);
-  }
-
-  private static final class KeyOrder extends RecordComparator {
-    @Override
-    public int compare(Object a, long aStart, int aSize, Object b, long bStart, int bSize) {
-      int aLength = unsignedShort(a, aStart);
-      int bLength = unsignedShort(b, bStart);
-      int end = PackedRecord.KEY_OFFSET + Math.min(aLength, bLength);
-      int at = PackedRecord.KEY_OFFSET;
-      for (; at + Long.BYTES <= end; at += Long.BYTES) {
-        long aWord = Platform.getLong(a, aStart + at);
-        long bWord = Platform.getLong(b, bStart + at);
-        if (aWord != bWord) {
-          return LITTLE_ENDIAN
-              ? Long.compareUnsigned(Long.reverseBytes(aWord), Long.reverseBytes(bWord))
-              : Long.compareUnsigned(aWord, bWord);
-        }
+    try (RecordSorter sorter = new RecordSorter(TaskContext.get())) {
+      while (shuffled.hasNext()) {
+        sorter.add(shuffled.next().getBinary(0));
       }
-      for (; at < end; at++) {
-        int difference = unsigned(a, aStart + at) - unsigned(b, bStart + at);
-        if (difference != 0) {
-          return difference;
-        }
+      RecordSource sorted = sorter.sorted();
+      for (PackedRecord record = sorted.next(); record != null; record = sorted.next()) {
+        sorter.task.killTaskIfInterrupted();
+        consumer.accept(record);
       }
-      return aLength != bLength
-          ? aLength - bLength
-          : unsignedShort(a, aStart + Short.BYTES) - unsignedShort(b, bStart + Short.BYTES);
     }
+  }
+
+  private void add(byte[] parcel) throws IOException {
+    int count = Parcels.count(parcel);
+    parcels.add(parcel);
+    records += count;
+    held += parcel.length + (long) count * MemoryRun.BYTES_PER_RECORD;
+    if (held > getUsed()) {
+      acquireMemory(held - getUsed() + MEMORY_STEP);
+    }
+    if (held > Math.max(getUsed(), MEMORY_STEP) || records > MOST_RECORDS_IN_MEMORY) {
+      SpilledRun run = new SpilledRun();
+      spilled.add(run);
+      task.taskMetrics().incDiskBytesSpilled(run.write(new MemoryRun(parcels, records)));
+      task.taskMetrics().incMemoryBytesSpilled(held);
+      parcels.clear();
+      records = 0;
+      held = 0;
+      // Tasks that have started since are waiting for their share.
+      freeMemory(getUsed());
+    }
+  }
+
+  private RecordSource sorted() throws IOException {
+    MemoryRun last = new MemoryRun(parcels, records);
+    if (spilled.isEmpty()) {
+      return last;
+    }
+    Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::record, PackedRecord.ORDER));
+    advance(last, heads);
+    for (SpilledRun run : spilled) {
+      advance(run, heads);
+    }
+    return () -> {
+      Head first = heads.poll();
+      if (first == null) {
+        return null;
+      }
+      advance(first.rest(), heads);
+      return first.record();
+    };
+  }
+
+  private static void advance(RecordSource run, Queue<Head> heads) throws IOException {
+    PackedRecord record = run.next();
+    if (record != null) {
+      heads.add(new Head(record, run));
+    }
+  }
+
+  /**
+   * Nothing else in the task uses Spark's memory, and {@link #add} spills when it gets too little.
+   */
+  @Override
+  public long spill(long size, MemoryConsumer trigger) {
+    return 0;
+  }
+
+  @Override
+  public void close() {
+    spilled.forEach(SpilledRun::close);
+    freeMemory(getUsed());
   }
 }

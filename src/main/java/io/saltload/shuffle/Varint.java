@@ -7,12 +7,23 @@ public final class Varint {
   private Varint() {}
 
   public static void put(ByteSink out, int value) {
-    int rest = value;
-    while (rest >= 0x80) {
-      out.put(rest | 0x80);
-      rest >>>= 7;
+    if (value < 0x80) {
+      out.put(value);
+    } else {
+      int start = out.extend(5);
+      out.truncate(put(out.array(), start, value));
     }
-    out.put(rest);
+  }
+
+  /** Writes into an array that has room for the number, and returns where it ends. */
+  public static int put(byte[] out, int start, int value) {
+    int at = start;
+    int rest = value;
+    for (; rest >= 0x80; rest >>>= 7) {
+      out[at++] = (byte) (rest | 0x80);
+    }
+    out[at] = (byte) rest;
+    return at + 1;
   }
 
   /** The bytes after their length, as {@link VarintReader#field} reads them. */
@@ -36,9 +47,8 @@ public final class Varint {
     if (length < 0x80) {
       out.array()[start] = (byte) length;
     } else {
-      byte[] field = out.copyFrom(start + 1);
-      out.truncate(start);
-      putField(out, field);
+      out.insert(start, 0, (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(length)) / 7);
+      put(out.array(), start, length);
     }
     return length;
   }

@@ -73,16 +73,20 @@ public final class SparkValues implements Values {
 
   @Override
   public long getUnscaled(int at, int precision, int scale) {
-    return values instanceof UnsafeRow row
-        ? row.getLong(at)
-        : getDecimal(at, precision, scale).unscaledValue().longValueExact();
+    if (values instanceof UnsafeRow row) {
+      return row.getLong(at);
+    }
+    return getDecimal(at, precision, scale).scaleByPowerOfTen(scale).longValueExact();
   }
 
   @Override
   public void copyString(int at, ByteSink out) {
     UTF8String text = values.getUTF8String(at);
-    int offset = out.extend(text.numBytes());
-    text.writeToMemory(out.array(), (long) Platform.BYTE_ARRAY_OFFSET + offset);
+    if (text.getBaseObject() instanceof byte[] bytes) {
+      out.put(bytes, (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), text.numBytes());
+    } else {
+      out.put(text.getBytes());
+    }
   }
 
   @Override

@@ -5,10 +5,10 @@ import io.saltload.shuffle.Varint;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.xerial.snappy.SnappyFramedOutputStream;
 
 /**
@@ -34,14 +34,12 @@ public final class KeyListWriter implements Closeable {
     Varint.put(buffer, VERSION);
   }
 
-  /** Adds a key with the bytes of {@code columns} that start at {@code from}. */
-  public void write(int slice, byte[] key, byte[] columns, int from) throws IOException {
-    int mismatch = Arrays.mismatch(previous, key);
-    int shared = mismatch < 0 ? key.length : mismatch;
+  public void write(int slice, byte[] key, byte[] columns) throws IOException {
+    int shared = Bytes.findCommonPrefix(previous, key, previous.length, key.length, 0, 0);
     Varint.put(buffer, slice);
     Varint.put(buffer, shared);
     Varint.putField(buffer, key, shared, key.length - shared);
-    Varint.putField(buffer, columns, from, columns.length - from);
+    Varint.putField(buffer, columns);
     previous = key;
     keys++;
     if (buffer.length() >= BUFFER_BYTES) {

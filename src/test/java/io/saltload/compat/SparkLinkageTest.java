@@ -41,7 +41,7 @@ class SparkLinkageTest {
   @Test
   void whatIsMissingIsNamed() throws Exception {
     assertThat(brokenLinks(ClassLoader.getPlatformClassLoader()))
-        .contains("io/saltload/compat/SparkDifferences needs org/apache/spark/TaskContext");
+        .contains("io/saltload/shuffle/SpilledRun needs org/apache/spark/SparkEnv");
   }
 
   private static Set<String> brokenLinks(ClassLoader spark) throws Exception {

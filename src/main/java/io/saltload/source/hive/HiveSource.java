@@ -49,11 +49,18 @@ public final class HiveSource implements RowSource {
 
   private HiveSource(SparkSession spark, Job job, Slice example) {
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    WarmUp.OpeningMetastore metastore = WarmUp.openMetastore(spark, job.source());
     this.reading = new ReadingSession(spark, job.zone(), job.source().matchColumns());
     this.job = job;
     this.query = new SourceQuery(job.source(), lakes);
     Dataset<Row> rows =
-        reading.plan(query.subject(), Purpose.SURVEY, session -> query.rows(session, example));
+        reading.plan(
+            query.subject(),
+            Purpose.SURVEY,
+            session -> {
+              metastore.rehearseAndAwait(session);
+              return query.rows(session, example);
+            });
     this.schema = SparkTypes.columns(rows.schema());
     this.filter = SliceFilter.of(job.source().sliceColumns(), query.subject(), schema, job.zone());
     this.views = SourceQuery.viewTexts(rows);
@@ -156,7 +163,7 @@ public final class HiveSource implements RowSource {
     if (!together.isEmpty()) {
       scans.add(scan(together, columns));
     }
-    return scans.size() == 1 ? scans.get(0) : union(scans);
+    return scans.isEmpty() ? context.emptyRDD() : Rdds.union(scans);
   }
 
   /** One slice with all of its columns, for queries. */
@@ -176,7 +183,9 @@ public final class HiveSource implements RowSource {
           Dataset<Row> rows = near(session, slices);
           Dataset<Row> exact = single ? rows : rows.where(position.geq(0));
           QueryExecution plan = select(exact, columns, position).queryExecution();
-          return SingleEvaluation.ifNeeded(plan.toRdd(), plan.optimizedPlan()).toJavaRDD();
+          return ColumnarRows.of(session, plan)
+              .orElseGet(
+                  () -> SingleEvaluation.ifNeeded(plan.toRdd(), plan.optimizedPlan()).toJavaRDD());
         });
   }
 
@@ -185,12 +194,5 @@ public final class HiveSource implements RowSource {
     return rows.select(
         Stream.concat(columns.stream().map(column -> Plans.column(column.name())), Stream.of(more))
             .toArray(org.apache.spark.sql.Column[]::new));
-  }
-
-  @SuppressWarnings("unchecked") // Spark takes an array, and Java has none of a generic type.
-  private JavaRDD<InternalRow> union(List<JavaRDD<InternalRow>> scans) {
-    return scans.isEmpty()
-        ? context.emptyRDD()
-        : context.union((JavaRDD<InternalRow>[]) scans.toArray(new JavaRDD<?>[0]));
   }
 }

@@ -72,7 +72,7 @@ final class ReadingSession {
   private final List<Rule<LogicalPlan>> readingRules;
 
   ReadingSession(SparkSession parent, ZoneId zone, @Nullable ColumnMatch match) {
-    Metastore.trustColumnsOfJsonTables();
+
     session = parent.newSession();
     map(parent.conf().getAll()).forEach(session.sessionState().conf()::setConfString);
     SETTINGS.forEach(session.conf()::set);

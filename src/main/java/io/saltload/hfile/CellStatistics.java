@@ -1,0 +1,79 @@
+package io.saltload.hfile;
+
+import io.saltload.merge.CellRun;
+import io.saltload.merge.RowCell;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.PrivateCellUtil;
+import org.apache.hadoop.hbase.regionserver.HStoreFile;
+import org.apache.hadoop.hbase.regionserver.TimeRangeTracker;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** What an HFile's file info says about its cells. Readers skip files by the range of times. */
+final class CellStatistics {
+  private long cells;
+  private long bytes;
+  private long valueBytes;
+  private long familyMarkers;
+  private long earliest = Long.MAX_VALUE;
+  private long latest = -1;
+  private long earliestValue = HConstants.LATEST_TIMESTAMP;
+  private int biggestBytes;
+  private @Nullable RowCell biggest;
+
+  void add(CellRun run) {
+    cells += run.count();
+    bytes += run.bytes();
+    valueBytes += run.valueBytes();
+    earliest = Math.min(earliest, run.getTimestamp());
+    latest = Math.max(latest, run.getTimestamp());
+    if (run.hasValue()) {
+      earliestValue = Math.min(earliestValue, run.getTimestamp());
+    } else if (run instanceof RowCell marker && marker.clearsFamily()) {
+      familyMarkers++;
+    }
+  }
+
+  /** Call it at least for each cell that is over {@link #biggestBytes}. */
+  void measure(RowCell cell) {
+    if (cell.getSerializedSize() > biggestBytes) {
+      biggestBytes = cell.getSerializedSize();
+      biggest = cell;
+    }
+  }
+
+  long cells() {
+    return cells;
+  }
+
+  int biggestBytes() {
+    return biggestBytes;
+  }
+
+  void describeIn(Map<byte[], byte[]> fileInfo, RowCell last) throws IOException {
+    long keyBytes = bytes - valueBytes - cells * KeyValue.KEYVALUE_INFRASTRUCTURE_SIZE;
+    fileInfo.put(Bytes.toBytes("hfile.LASTKEY"), keyOf(last));
+    fileInfo.put(Bytes.toBytes("hfile.AVG_KEY_LEN"), Bytes.toBytes((int) (keyBytes / cells)));
+    fileInfo.put(Bytes.toBytes("hfile.AVG_VALUE_LEN"), Bytes.toBytes((int) (valueBytes / cells)));
+    fileInfo.put(
+        Bytes.toBytes("hfile.KEY_OF_BIGGEST_CELL"), keyOf(Objects.requireNonNull(biggest)));
+    fileInfo.put(
+        Bytes.toBytes("hfile.LEN_OF_BIGGEST_CELL"),
+        Bytes.toBytes((long) biggestBytes + Integer.BYTES));
+    fileInfo.put(HStoreFile.DELETE_FAMILY_COUNT, Bytes.toBytes(familyMarkers));
+    fileInfo.put(HStoreFile.EARLIEST_PUT_TS, Bytes.toBytes(earliestValue));
+    fileInfo.put(
+        HStoreFile.TIMERANGE_KEY,
+        TimeRangeTracker.toByteArray(
+            TimeRangeTracker.create(TimeRangeTracker.Type.NON_SYNC, earliest, latest)));
+  }
+
+  static byte[] keyOf(Cell cell) {
+    return PrivateCellUtil.getCellKeySerializedAsKeyValueKey(cell);
+  }
+}

@@ -1,0 +1,184 @@
+package io.saltload.hfile;
+
+import io.saltload.merge.CellRun;
+import io.saltload.merge.PackedCells;
+import io.saltload.merge.RowCell;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.CellComparator;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
+import org.apache.hadoop.hbase.io.hfile.BlockCompressedSizePredicator;
+import org.apache.hadoop.hbase.io.hfile.BlockType;
+import org.apache.hadoop.hbase.io.hfile.HFileContext;
+import org.apache.hadoop.hbase.io.hfile.HFileDataBlockEncoder;
+import org.apache.hadoop.hbase.io.hfile.HFileWriterImpl;
+import org.apache.hadoop.hbase.regionserver.BloomType;
+import org.apache.hadoop.hbase.util.BloomFilterFactory;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the same bytes as HBase's writer, in a fraction of the time. HBase's needs an object for
+ * each cell, compares its whole key with the last, twice, and encodes it through a locked stream.
+ * Here a key is looked at once for each row, and values are copied from where the sort left them.
+ */
+final class DirectWriter implements CellWriter {
+  private final HFileContext context;
+  private final int blockSize;
+  private final DataBlock block;
+  private final BloomFilter bloom;
+  private final BloomFilter familyMarkerBloom;
+  private final BlockFile file;
+  private final BlockIndex index;
+  private final CellStatistics statistics = new CellStatistics();
+
+  private byte[] blockKey = new byte[0];
+  private long lastBlockOffset;
+
+  /**
+   * Whether the file has an encoding that is written here, and HBase's usual rule for block ends.
+   */
+  static boolean takes(NewFile file) {
+    DataBlockEncoding encoding = file.context().getDataBlockEncoding();
+    return (encoding == DataBlockEncoding.NONE || encoding == DataBlockEncoding.FAST_DIFF)
+        && file.conf().getFloat(HFileWriterImpl.UNIFIED_ENCODED_BLOCKSIZE_RATIO, 0) == 0
+        && file.conf().get(BlockCompressedSizePredicator.BLOCK_COMPRESSED_SIZE_PREDICATOR) == null;
+  }
+
+  DirectWriter(NewFile target) throws IOException {
+    Configuration conf = target.conf();
+    context = target.context();
+    blockSize = context.getBlocksize();
+    block = isEncoded() ? new FastDiffBlock() : new PlainBlock();
+    bloom =
+        new BloomFilter(
+            BloomFilterFactory.isGeneralBloomEnabled(conf) ? target.bloomFilter() : BloomType.NONE,
+            conf);
+    boolean filtersMarkers =
+        !bloom.isOfColumns() && BloomFilterFactory.isDeleteFamilyBloomEnabled(conf);
+    familyMarkerBloom = new BloomFilter(filtersMarkers ? BloomType.ROW : BloomType.NONE, conf);
+    file = new BlockFile(target);
+    index = new BlockIndex(file, conf);
+  }
+
+  private boolean isEncoded() {
+    return context.getDataBlockEncoding() != DataBlockEncoding.NONE;
+  }
+
+  @Override
+  public void append(CellRun run) throws IOException {
+    statistics.add(run);
+    if (run instanceof PackedCells packed) {
+      // A filter of columns has to see each cell.
+      int largestUnseen = bloom.isOfColumns() ? 0 : Integer.MAX_VALUE;
+      for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); ) {
+        appendCell(at.cell());
+        block.addFollowing(
+            packed, at, blockSize, Math.min(largestUnseen, statistics.biggestBytes()));
+      }
+    } else {
+      appendCell((RowCell) run);
+    }
+  }
+
+  private void appendCell(RowCell cell) throws IOException {
+    RowCell before = block.last;
+    if (before == null || cell.getRowArray() != before.getRowArray()) {
+      beginRow(cell, before);
+    } else {
+      continueRow(cell, before);
+    }
+    if (before == null || block.plainBytes >= blockSize) {
+      beginBlock(cell, before);
+    }
+    block.add(cell);
+    statistics.measure(cell);
+  }
+
+  private void beginRow(RowCell cell, @Nullable RowCell before) throws IOException {
+    if (before != null && Bytes.compareTo(before.getRowArray(), cell.getRowArray()) >= 0) {
+      throw outOfOrder(cell, before);
+    }
+    bloom.add(cell);
+    // Nothing in a row sorts before its family's marker.
+    if (cell.clearsFamily()) {
+      familyMarkerBloom.add(cell);
+    }
+  }
+
+  private void continueRow(RowCell cell, RowCell before) throws IOException {
+    int order = Arrays.compareUnsigned(cell.getQualifierArray(), before.getQualifierArray());
+    if (order < 0 || (order == 0 && RowCell.ORDER.compare(cell, before) <= 0)) {
+      throw outOfOrder(cell, before);
+    }
+    if (order > 0 && bloom.isOfColumns()) {
+      bloom.add(cell);
+    }
+  }
+
+  private static IOException outOfOrder(RowCell cell, RowCell before) {
+    return new IOException(
+        "The cell %s came after %s"
+            .formatted(CellUtil.getCellKeyAsString(cell), CellUtil.getCellKeyAsString(before)));
+  }
+
+  private void beginBlock(RowCell first, @Nullable RowCell before) throws IOException {
+    if (before != null) {
+      endBlock(false);
+    }
+    blockKey =
+        CellStatistics.keyOf(
+            HFileWriterImpl.getMidpoint(CellComparator.getInstance(), before, first));
+    block.begin();
+  }
+
+  private void endBlock(boolean isLast) throws IOException {
+    BlockFile.Block written = file.write(block.end(), block.bytes.array(), block.bytes.length());
+    lastBlockOffset = written.offset();
+    index.add(blockKey, written, isLast);
+    bloom.writeChunksIfDue(file, isLast);
+    familyMarkerBloom.writeChunksIfDue(file, isLast);
+  }
+
+  @Override
+  public void finish(Map<byte[], byte[]> more) throws IOException {
+    Map<byte[], byte[]> fileInfo = new TreeMap<>(Bytes.BYTES_COMPARATOR);
+    fileInfo.putAll(more);
+    statistics.describeIn(fileInfo, Objects.requireNonNull(block.last, "A file needs a cell"));
+    bloom.describeIn(fileInfo);
+    fileInfo.put(Bytes.toBytes("hfile.CREATE_TIME_TS"), Bytes.toBytes(context.getFileCreateTime()));
+    if (isEncoded()) {
+      fileInfo.put(
+          HFileDataBlockEncoder.DATA_BLOCK_ENCODING,
+          context.getDataBlockEncoding().getNameInBytes());
+    }
+    endBlock(true);
+    BlockIndex.Summary summary = index.finish();
+    // The index of meta blocks, of which there are none.
+    file.write(BlockType.ROOT_INDEX, out -> {});
+    long fileInfoOffset =
+        file.write(BlockType.FILE_INFO, out -> FileTail.writeFileInfo(fileInfo, out)).offset();
+    bloom.writeIndex(file, BlockType.GENERAL_BLOOM_META);
+    familyMarkerBloom.writeIndex(file, BlockType.DELETE_FAMILY_BLOOM_META);
+    file.writeTrailer(
+        new FileTail(
+                summary,
+                fileInfoOffset,
+                lastBlockOffset,
+                file.uncompressedBytes(),
+                statistics.cells(),
+                context.getCompression())
+            .trailer());
+    file.close();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,24 @@
+package io.saltload.merge;
+
+import java.util.List;
+
+/** Cells that follow each other in a row, all of one family and one time. */
+public sealed interface CellRun permits RowCell, PackedCells {
+  /** The family's position in {@link MergeSpec#families}. */
+  int familyIndex();
+
+  long getTimestamp();
+
+  /** Of values and markers, at least one. */
+  int count();
+
+  /** As HBase counts the size of cells. */
+  long bytes();
+
+  long valueBytes();
+
+  boolean hasValue();
+
+  /** The cells one by one. */
+  List<RowCell> cells();
+}

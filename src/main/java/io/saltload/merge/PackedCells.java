@@ -1,0 +1,192 @@
+package io.saltload.merge;
+
+import io.saltload.cell.ByteSink;
+import io.saltload.shuffle.Varint;
+import io.saltload.shuffle.VarintReader;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A row's values in one family, as they lie in its record, and if need be a marker for each NULL.
+ * Most rows go from here into a block without ever becoming cells.
+ */
+public final class PackedCells implements CellRun {
+  private final byte[] key;
+  private final FamilyColumns columns;
+  private final long timestamp;
+  private final boolean marksNulls;
+  private final byte[] record;
+  private final int from;
+  private final int to;
+  private final int values;
+  private final int valueBytes;
+  private final long qualifierBytes;
+
+  /** Reads past the columns' values in {@code body}, and adds their numbers to {@code numbers}. */
+  PackedCells(
+      byte[] key,
+      FamilyColumns columns,
+      long timestamp,
+      boolean marksNulls,
+      VarintReader body,
+      ByteSink numbers) {
+    this.key = key;
+    this.columns = columns;
+    this.timestamp = timestamp;
+    this.marksNulls = marksNulls;
+    record = body.array();
+    from = body.position();
+    int found = 0;
+    int ofValues = 0;
+    int ofQualifiers = 0;
+    while (body.hasMore() && body.peek() < columns.firstNumber() + columns.count()) {
+      int number = body.varint();
+      Varint.put(numbers, number);
+      ofQualifiers += columns.qualifier(number - columns.firstNumber()).length;
+      int start = body.skipField();
+      ofValues += body.position() - start;
+      found++;
+    }
+    to = body.position();
+    values = found;
+    valueBytes = ofValues;
+    qualifierBytes = marksNulls ? columns.qualifierBytes() : ofQualifiers;
+  }
+
+  int values() {
+    return values;
+  }
+
+  public FamilyColumns columns() {
+    return columns;
+  }
+
+  public byte[] record() {
+    return record;
+  }
+
+  /** The size of each of the cells, apart from its qualifier and its value. */
+  public int sharedBytes() {
+    return RowCell.FIXED_BYTES + key.length + columns.address(0).family().length;
+  }
+
+  @Override
+  public int familyIndex() {
+    return columns.address(0).familyIndex();
+  }
+
+  @Override
+  public long getTimestamp() {
+    return timestamp;
+  }
+
+  @Override
+  public int count() {
+    return marksNulls ? columns.count() : values;
+  }
+
+  @Override
+  public long bytes() {
+    return (long) count() * sharedBytes() + qualifierBytes + valueBytes;
+  }
+
+  @Override
+  public long valueBytes() {
+    return valueBytes;
+  }
+
+  @Override
+  public boolean hasValue() {
+    return values > 0;
+  }
+
+  @Override
+  public List<RowCell> cells() {
+    List<RowCell> cells = new ArrayList<>(count());
+    for (Cursor at = new Cursor(); at.hasCell(); at.advance()) {
+      cells.add(at.cell());
+    }
+    return cells;
+  }
+
+  RowCell firstValue() {
+    Cursor at = new Cursor();
+    if (at.valueLength() == Cursor.MARKER) {
+      at.moveTo(at.nextValue());
+    }
+    return at.cell();
+  }
+
+  public Cursor cursor() {
+    return new Cursor();
+  }
+
+  /** The cell of a column, with a {@link Cursor#valueLength}. */
+  public RowCell cell(int position, int valueFrom, int valueLength) {
+    return valueLength == Cursor.MARKER
+        ? RowCell.marker(key, columns.address(position), timestamp)
+        : new RowCell(key, columns.address(position), timestamp, record, valueFrom, valueLength);
+  }
+
+  /** Stands on each cell in turn. */
+  public final class Cursor {
+    /** In place of a value's length. */
+    public static final int MARKER = -1;
+
+    private final VarintReader packed = new VarintReader(record, from, to);
+    private int position = -1;
+    private int nextValue = readPosition();
+    private int valueFrom;
+    private int valueLength;
+
+    private Cursor() {
+      advance();
+    }
+
+    private int readPosition() {
+      return packed.hasMore() ? packed.varint() - columns.firstNumber() : columns.count();
+    }
+
+    public boolean hasCell() {
+      return position < columns.count();
+    }
+
+    public void advance() {
+      moveTo(marksNulls ? position + 1 : nextValue);
+    }
+
+    /** No further than {@link #nextValue}. */
+    public void moveTo(int goal) {
+      position = goal;
+      valueLength = MARKER;
+      if (goal == nextValue && hasCell()) {
+        valueFrom = packed.skipField();
+        valueLength = packed.position() - valueFrom;
+        nextValue = readPosition();
+      }
+    }
+
+    /** Of the cell's column, in {@link #columns}. */
+    public int position() {
+      return position;
+    }
+
+    /** The position of the first value after this cell, or else the count of columns. */
+    public int nextValue() {
+      return nextValue;
+    }
+
+    /** In {@link #record}. */
+    public int valueFrom() {
+      return valueFrom;
+    }
+
+    public int valueLength() {
+      return valueLength;
+    }
+
+    public RowCell cell() {
+      return PackedCells.this.cell(position, valueFrom, valueLength);
+    }
+  }
+}
