@@ -728,6 +728,41 @@
   </build>
 
   <profiles>
+    <!-- For scripts/bench: the hand-written jobs, rewritten so that Java 8 can run them too. -->
+    <profile>
+      <id>bench</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>java8-bench-classes</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete dir="${project.build.directory}/bench-classes"/>
+                    <delete dir="${project.build.directory}/java8-bench-classes"/>
+                    <copy todir="${project.build.directory}/bench-classes">
+                      <fileset dir="${project.build.outputDirectory}"/>
+                      <fileset dir="${project.build.testOutputDirectory}" includes="**/bench/Contender*,**/bench/Generate*,**/bench/HandWritten*,**/bench/Workload*"/>
+                    </copy>
+                    <java classname="xyz.wagyourtail.jvmdg.cli.Main" classpathref="maven.plugin.classpath" fork="true" dir="${project.build.directory}" failonerror="true">
+                      <arg line="--classVersion 52 --logLevel ERROR --disable-inlining downgrade --classpath"/>
+                      <arg pathref="maven.test.classpath"/>
+                      <arg line="--target bench-classes - shade --prefix io/saltload/shaded --target - java8-bench-classes"/>
+                    </java>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- HDFS, YARN, Kerberos and site settings. Hadoop's login belongs to a whole JVM. -->
     <profile>
       <id>clusters</id>

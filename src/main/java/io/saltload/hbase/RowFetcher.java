@@ -1,6 +1,5 @@
 package io.saltload.hbase;
 
-import io.saltload.merge.CellRun;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.MergedRow;
 import io.saltload.problem.Printable;
@@ -38,9 +37,7 @@ public final class RowFetcher {
 
   public void add(MergedRow row) throws IOException {
     waiting.add(row);
-    for (CellRun run : row.runs()) {
-      bytes += run.bytes();
-    }
+    bytes += row.bytes();
     if (waiting.size() >= MOST_ROWS || bytes >= MOST_BYTES) {
       flush();
     }

@@ -56,7 +56,7 @@ final class BloomFilter {
       byte[] prefix =
           Arrays.copyOf(cell.getRowArray(), Math.min(prefixLength, cell.getRowLength()));
       if (chunks.getKeyCount() == 0 || !CellUtil.matchingRows(chunks.getPrevCell(), prefix)) {
-        chunks.append(new KeyValue(prefix, 0));
+        chunks.append(new KeyValue(prefix, 0L));
       }
     } else if (type != BloomType.NONE) {
       chunks.append(cell);

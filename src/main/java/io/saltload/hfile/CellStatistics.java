@@ -30,9 +30,10 @@ final class CellStatistics {
     cells += run.count();
     bytes += run.bytes();
     valueBytes += run.valueBytes();
-    earliest = Math.min(earliest, run.getTimestamp());
+    // A marker hides older values too, so readers of any earlier time must open the file.
+    earliest = Math.min(earliest, run.values() < run.count() ? 0 : run.getTimestamp());
     latest = Math.max(latest, run.getTimestamp());
-    if (run.hasValue()) {
+    if (run.values() > 0) {
       earliestValue = Math.min(earliestValue, run.getTimestamp());
     } else if (run instanceof RowCell marker && marker.clearsFamily()) {
       familyMarkers++;

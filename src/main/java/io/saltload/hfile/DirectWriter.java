@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.CellComparator;
 import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.io.compress.Compression.Algorithm;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.io.hfile.BlockCompressedSizePredicator;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
@@ -18,6 +20,7 @@ import org.apache.hadoop.hbase.io.hfile.HFileContext;
 import org.apache.hadoop.hbase.io.hfile.HFileDataBlockEncoder;
 import org.apache.hadoop.hbase.io.hfile.HFileWriterImpl;
 import org.apache.hadoop.hbase.regionserver.BloomType;
+import org.apache.hadoop.hbase.regionserver.HStoreFile;
 import org.apache.hadoop.hbase.util.BloomFilterFactory;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * Here a key is looked at once for each row, and values are copied from where the sort left them.
  */
 final class DirectWriter implements CellWriter {
+  static final Set<Algorithm> CODECS =
+      Set.of(Algorithm.NONE, Algorithm.SNAPPY, Algorithm.LZ4, Algorithm.GZ, Algorithm.ZSTD);
+
   private final HFileContext context;
   private final int blockSize;
   private final DataBlock block;
@@ -152,6 +158,7 @@ final class DirectWriter implements CellWriter {
     statistics.describeIn(fileInfo, Objects.requireNonNull(block.last, "A file needs a cell"));
     bloom.describeIn(fileInfo);
     fileInfo.put(Bytes.toBytes("hfile.CREATE_TIME_TS"), Bytes.toBytes(context.getFileCreateTime()));
+    fileInfo.put(HStoreFile.HISTORICAL_KEY, Bytes.toBytes(false));
     if (isEncoded()) {
       fileInfo.put(
           HFileDataBlockEncoder.DATA_BLOCK_ENCODING,

@@ -17,7 +17,8 @@ public sealed interface CellRun permits RowCell, PackedCells {
 
   long valueBytes();
 
-  boolean hasValue();
+  /** How many of the cells are not markers. */
+  int values();
 
   /** The cells one by one. */
   List<RowCell> cells();

@@ -32,6 +32,15 @@ public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
     KEPT
   }
 
+  /** As HBase counts the size of cells. */
+  public long bytes() {
+    long bytes = 0;
+    for (CellRun run : runs) {
+      bytes += run.bytes();
+    }
+    return bytes;
+  }
+
   /** The cells one by one. */
   public List<RowCell> cells() {
     List<RowCell> cells = new ArrayList<>();

@@ -53,10 +53,6 @@ public final class PackedCells implements CellRun {
     qualifierBytes = marksNulls ? columns.qualifierBytes() : ofQualifiers;
   }
 
-  int values() {
-    return values;
-  }
-
   public FamilyColumns columns() {
     return columns;
   }
@@ -96,8 +92,8 @@ public final class PackedCells implements CellRun {
   }
 
   @Override
-  public boolean hasValue() {
-    return values > 0;
+  public int values() {
+    return values;
   }
 
   @Override

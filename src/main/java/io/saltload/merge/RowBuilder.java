@@ -7,6 +7,8 @@ import io.saltload.shuffle.Varint;
 import io.saltload.shuffle.VarintReader;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the cells of one key: what running the batch's slices in order would write. */
@@ -125,7 +127,7 @@ final class RowBuilder {
     }
     tally.loaded++;
     tally.cells += values;
-    long ofKey = hash.of(row.key(), 0, row.key().length);
+    long ofKey = XXH64.hashUnsafeBytes(row.key(), Platform.BYTE_ARRAY_OFFSET, row.key().length, 1);
     if (tally.sample.wants(ofKey)) {
       tally.sample.add(ofKey, longestLived(row.runs().subList(firstRun, row.runs().size())));
     }
@@ -162,7 +164,7 @@ final class RowBuilder {
   }
 
   private long lifeOf(CellRun run) {
-    return run.hasValue() ? spec.families().get(run.familyIndex()).lifeMillis() : -1;
+    return run.values() > 0 ? spec.families().get(run.familyIndex()).lifeMillis() : -1;
   }
 
   /**

@@ -79,8 +79,8 @@ public final class RowCell implements Cell, CellRun {
   }
 
   @Override
-  public boolean hasValue() {
-    return isValue();
+  public int values() {
+    return isValue() ? 1 : 0;
   }
 
   @Override

@@ -127,7 +127,7 @@ public final class SortedRows {
       if (lanes.isSide(range)) {
         try (RejectSink sink = rejects.open(range)) {
           while (records.hasNext()) {
-            for (byte[] side : Parcels.split(records.next().getBinary(0))) {
+            for (byte[] side : Parcels.split(records.next())) {
               SideRecords.read(side, drained.tallies(), sink);
             }
           }
@@ -165,7 +165,7 @@ public final class SortedRows {
     ClassTag<InternalRow> row = routed.vClassTag();
     return (ShuffleDependency<Object, InternalRow, InternalRow>)
         new ShuffledRDD<>(routed.rdd(), lanes, routed.kClassTag(), row, row)
-            .setSerializer(new UnsafeRowSerializer(1, null))
+            .setSerializer(new UnsafeRowSerializer(Parcels.FIELDS_IN_ROW, null))
             .dependencies()
             .head();
   }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /**
- * Gathers a map task's records by partition, and sends each parcel as the one binary field of a
- * Spark SQL row: Spark's cost for each row of a shuffle is more than that of encoding a record.
+ * Gathers a map task's records by partition, and sends them in {@link Parcels}: Spark's cost for
+ * each row of a shuffle is more than that of encoding a record.
  */
 public final class RecordBatcher {
   private static final int BYTES_FOR_ALL = 8 << 20;
@@ -43,7 +43,7 @@ public final class RecordBatcher {
   /** The shuffle's rows. {@code step} adds some records, and is false once it has no more. */
   public Iterator<Tuple2<Integer, InternalRow>> filledBy(BooleanSupplier step) {
     return new AbstractIterator<>() {
-      private final UnsafeRowWriter row = new UnsafeRowWriter(1);
+      private final UnsafeRowWriter row = new UnsafeRowWriter(Parcels.FIELDS_IN_ROW);
       private boolean filling = true;
 
       @Override
@@ -58,12 +58,11 @@ public final class RecordBatcher {
           int partition = full.remove();
           ByteSink parcel = open[partition];
           if (parcel != null && parcel.length() > 0) {
-            row.reset();
-            row.write(0, parcel.array(), 0, parcel.length());
+            InternalRow sent = Parcels.toRow(parcel, row);
             // One huge record must not leave a huge buffer behind for each partition.
             open[partition] = parcel.length() > 2 * fullBytes ? null : parcel;
             parcel.truncate(0);
-            return new Tuple2<>(partition, row.getRow());
+            return new Tuple2<>(partition, sent);
           }
         }
         return filling ? computeNext() : endOfData();

@@ -42,7 +42,7 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
   public static void sort(Iterator<InternalRow> shuffled, Consumer consumer) throws IOException {
     try (RecordSorter sorter = new RecordSorter(TaskContext.get())) {
       while (shuffled.hasNext()) {
-        sorter.add(shuffled.next().getBinary(0));
+        sorter.add(Parcels.fromRow(shuffled.next()));
       }
       RecordSource sorted = sorter.sorted();
       for (PackedRecord record = sorted.next(); record != null; record = sorted.next()) {

@@ -55,6 +55,7 @@ final class SpilledRun implements RecordSource, Closeable {
   private static void flush(ByteSink filling, DataOutputStream out) throws IOException {
     out.writeInt(filling.length());
     out.write(filling.array(), 0, filling.length());
+    out.writeInt(Parcels.checksum(filling.array(), filling.length()));
     filling.truncate(0);
   }
 
@@ -69,8 +70,9 @@ final class SpilledRun implements RecordSource, Closeable {
       if (length == END) {
         return null;
       }
-      parcel = new byte[length];
-      in.readFully(parcel);
+      byte[] read = new byte[length];
+      in.readFully(read);
+      parcel = Parcels.checked(read, in.readInt());
       next = Parcels.FIRST;
     }
     PackedRecord record = Parcels.recordAt(parcel, next);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.job.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +30,10 @@ public final class Bench implements Callable<Integer> {
 
   enum Part {
     MAIN,
+    SMALL,
     NARROW,
     SPARSE,
+    NULLS,
     LARGE,
     SKEW,
     SCALE,
@@ -46,6 +49,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--rounds", description = "Alternating runs of each. Default: ${DEFAULT-VALUE}.")
   private int rounds = 3;
 
+  @Option(names = "--pair", description = "Races saltload against hbase-spark alone.")
+  private boolean pairOnly;
+
   private Rig rig;
 
   public static void main(String[] args) {
@@ -59,10 +65,12 @@ public final class Bench implements Callable<Integer> {
       rig = started;
       for (Part part : parts) {
         switch (part) {
-          case MAIN -> race(SELLERS);
-          case NARROW -> race(Workload.NARROW);
-          case SPARSE -> sparse();
-          case LARGE -> race(Workload.LARGE_VALUES);
+          case MAIN -> race(SELLERS, SELLERS.rows);
+          case SMALL -> race(SELLERS, 100_000);
+          case NARROW -> race(Workload.NARROW, Workload.NARROW.rows);
+          case SPARSE -> race(Workload.SPARSE, Workload.SPARSE.rows);
+          case NULLS -> nulls();
+          case LARGE -> race(Workload.LARGE_VALUES, Workload.LARGE_VALUES.rows, Contender.PUTS);
           case SKEW -> skewAndRerun();
           case SCALE -> scale();
           case BACKFILL -> backfill();
@@ -75,33 +83,53 @@ public final class Bench implements Callable<Integer> {
     return 0;
   }
 
-  private void sparse() throws IOException {
-    race(Workload.SPARSE);
+  private void nulls() throws IOException {
     Map<String, Timings> table = new LinkedHashMap<>();
+    String[] earlier = {"--slice", Workload.lastHours(2).get(0).toString()};
     for (int round = 0; round < rounds; round++) {
-      addLoadAndRerun(table, Workload.SPARSE);
+      Rig.Load small = rig.prepare(Workload.SPARSE, SMALL, 2, REGIONS);
+      Rig.Load full = rig.prepare(Workload.SPARSE, Workload.SPARSE.rows, 2, REGIONS);
+      add(
+          table,
+          "into an empty table",
+          rig.saltload(full, "run", earlier),
+          rig.saltload(small, "run", earlier));
+      for (String label : List.of("a new slice beside it", "a rerun of that slice")) {
+        add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+      }
+      rig.drop(small);
+      rig.drop(full);
     }
-    print("SPARSE, where a rerun writes a marker for each NULL", table);
+    print("SPARSE, where each NULL needs a marker once the table has rows", table);
   }
 
-  /** saltload and hbase-spark take turns in every round. The others run in the first. */
-  private void race(Workload workload) throws IOException {
+  /**
+   * saltload, hbase-spark and {@code close} take turns in every round. The others run in the first.
+   */
+  private void race(Workload workload, long rows, Contender... close) throws IOException {
     Map<String, Timings> table = new LinkedHashMap<>();
     Set<String> contents = new HashSet<>();
+    Set<Contender> always = EnumSet.of(SALTLOAD, HBASE_SPARK);
+    always.addAll(pairOnly ? List.of() : List.of(close));
     for (int round = 0; round < rounds; round++) {
-      for (Contender contender :
-          round == 0 ? List.of(Contender.values()) : List.of(SALTLOAD, HBASE_SPARK)) {
+      for (Contender contender : round > 0 || pairOnly ? always : EnumSet.allOf(Contender.class)) {
         double small = timeAndDrop(contender, rig.prepare(workload, SMALL, 1, REGIONS));
-        Rig.Load load = rig.prepare(workload, workload.rows, 1, REGIONS);
+        Rig.Load load = rig.prepare(workload, rows, 1, REGIONS);
         double whole = rig.time(contender, load);
         add(table, contender.label, whole, small);
         if (contender == SALTLOAD) {
-          System.err.println("  " + rig.report().get("seconds"));
+          System.err.println(
+              "  " + rig.report().get("seconds") + rig.report().get("start_up_seconds"));
         } else if (contender == Contender.PUTS) {
           add(table, contender.label + ", then a flush to HFiles", whole + rig.flush(load), small);
         }
         if (contender != Contender.BARE_SCAN) {
+          long start = System.nanoTime();
           contents.add(rig.contents(load));
+          System.err.printf(
+              Locale.ROOT,
+              "  read by a stock client in %.1f s%n",
+              (System.nanoTime() - start) / 1e9);
         }
         rig.drop(load);
       }
@@ -115,16 +143,16 @@ public final class Bench implements Callable<Integer> {
   private void skewAndRerun() throws IOException {
     Map<String, Timings> table = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
-      addLoadAndRerun(table, SELLERS);
+      addLoadAndRerun(table);
       addFirstLoad(table, "one salt", Workload.ONE_SALT, SELLERS.rows, REGIONS);
       addFirstLoad(table, "one region", SELLERS, SELLERS.rows, 1);
     }
     print("Skew and reruns", table);
   }
 
-  private void addLoadAndRerun(Map<String, Timings> table, Workload workload) throws IOException {
-    Rig.Load small = rig.prepare(workload, SMALL, 1, REGIONS);
-    Rig.Load full = rig.prepare(workload, workload.rows, 1, REGIONS);
+  private void addLoadAndRerun(Map<String, Timings> table) throws IOException {
+    Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
+    Rig.Load full = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
     for (String label : List.of("first load", "rerun that replaces the slice")) {
       add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
     }

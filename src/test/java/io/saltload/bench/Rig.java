@@ -6,12 +6,15 @@ import io.saltload.sandbox.EmbeddedHBase;
 import io.saltload.sandbox.EmbeddedHive;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hbase.Cell;
@@ -125,12 +128,16 @@ final class Rig implements AutoCloseable {
     for (Object value : values) {
       arguments.add(value.toString());
     }
-    return submit(System.getProperty("java.class.path"), arguments);
+    return submit(System.getProperty("bench.classpath"), arguments);
   }
 
   private double submit(String classpath, List<String> arguments) throws IOException {
-    String java = ProcessHandle.current().info().command().orElseThrow();
-    List<String> command = new ArrayList<>(List.of(java, "@scripts/jvm.options", "-Xmx" + heap));
+    String home = System.getenv().getOrDefault("BENCH_JAVA_HOME", System.getProperty("java.home"));
+    List<String> command = new ArrayList<>(List.of(home + "/bin/java", "-Xmx" + heap));
+    // Java 8 has no modules, so none to open.
+    if (Files.exists(Path.of(home, "lib", "modules"))) {
+      command.add("@scripts/jvm.options");
+    }
     String extra = System.getenv("BENCH_JAVA_OPTIONS");
     command.addAll(extra == null ? List.of() : List.of(extra.split(" ")));
     command.add("-Dderby.stream.error.file=" + root.resolve("derby.log"));
@@ -151,12 +158,20 @@ final class Rig implements AutoCloseable {
   }
 
   /** The count and checksum of every key, qualifier and value that a stock client reads. */
-  String contents(Load load) throws IOException {
+  String contents(Load load) {
+    byte[] middle = Bytes.toBytes("8");
+    return Stream.of(new Scan().withStopRow(middle), new Scan().withStartRow(middle))
+        .parallel()
+        .map(half -> contents(load, half))
+        .collect(Collectors.joining(" and "));
+  }
+
+  private String contents(Load load, Scan half) {
     CRC32C checksum = new CRC32C();
     long rows = 0;
     long cells = 0;
     try (Table table = hbase.getTable(load.target());
-        ResultScanner scanner = table.getScanner(new Scan().setCacheBlocks(false))) {
+        ResultScanner scanner = table.getScanner(half.setCacheBlocks(false))) {
       for (Result row : scanner) {
         rows++;
         checksum.update(row.getRow());
@@ -168,6 +183,8 @@ final class Rig implements AutoCloseable {
           checksum.update(cell.getValueLength());
         }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return String.format(
         Locale.ROOT, "%,d rows, %,d cells, CRC-32C %08x", rows, cells, checksum.getValue());

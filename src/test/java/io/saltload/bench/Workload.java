@@ -54,6 +54,10 @@ enum Workload {
       SellerTable.generate(spark, table, lastHours(hours), size);
       return;
     }
+    String slices =
+        lastHours(hours).stream()
+            .map(hour -> "'" + hour.format("HH") + "'")
+            .collect(Collectors.joining(","));
     String values =
         this == SPARSE
             ? IntStream.range(0, columns.size())
@@ -65,8 +69,9 @@ enum Workload {
     spark.sql("CREATE DATABASE IF NOT EXISTS dw");
     spark.sql(
         ("CREATE TABLE %s STORED AS ORC PARTITIONED BY (stat_date, stat_hour) AS SELECT id, %s,"
-                + " '20261230' stat_date, '07' stat_hour FROM range(0, %d, 1, 8)")
-            .formatted(table, values, size));
+                + " '20261230' stat_date, stat_hour FROM range(0, %d, 1, 8)"
+                + " LATERAL VIEW explode(array(%s)) AS stat_hour")
+            .formatted(table, values, size, slices));
   }
 
   String keySql() {

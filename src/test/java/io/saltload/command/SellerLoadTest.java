@@ -64,6 +64,9 @@ class SellerLoadTest {
         .contains("version", "job", "table", "status", "exit_code", "retryable", "rows_read")
         .contains("rows_loaded", "rows_rejected", "rows_duplicate", "rows_empty", "rows_removed")
         .contains("slices", "seconds", "problems");
+    assertThat(report.get("start_up_seconds").fieldNames())
+        .toIterable()
+        .containsExactly("launch", "job", "hbase", "spark", "source", "survey", "ledger");
     assertThat(shop.workFiles("hfiles")).isEmpty();
     Cli.run("verify", job, "--slice", "2026-12-30T07").exits(0);
   }

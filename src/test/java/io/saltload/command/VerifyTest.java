@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.testing.Cli;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
@@ -49,6 +52,30 @@ class VerifyTest {
     shop.verify(7).fails(3, "#501");
     assertThat(counts(shop)).containsExactly(0, 0, 2);
     shop.verify(8).exits(0);
+  }
+
+  @Test
+  void nothingIsLostOrCountedTwiceWhereOneScanEndsAndTheNextBegins() {
+    Shop shop = new Shop();
+    shop.rowkey = "{separator: '#', parts: [{column: k}, {slice: yyyyMMddHH}, {column: qty}]}";
+    String large = "('big', repeat('x', 6000000), %d)";
+    String rows =
+        Stream.concat(
+                IntStream.of(2, 4, 6, 8).mapToObj(large::formatted),
+                IntStream.range(0, 1100).mapToObj("('k%04d', 'red', 1)"::formatted))
+            .collect(Collectors.joining(", "));
+    shop.hive(7, rows).hive(8, "('big','red',1), ('k0500','red',1)").backfill(7, 8).exits(0);
+    assertThat(shop.verify(7).exits(0).out()).contains("1,104 rows compared");
+
+    for (int qty = 1; qty <= 9; qty += 2) {
+      shop.put(key("big", 7) + "#" + qty, "colour", "stray");
+    }
+    for (String k : List.of("k0998", "k0999", "k1000", "k1099")) {
+      shop.put(key(k, 7) + "#2", "colour", "stray");
+    }
+
+    shop.verify(7).exits(3);
+    assertThat(counts(shop)).containsExactly(0, 0, 9);
   }
 
   @Test

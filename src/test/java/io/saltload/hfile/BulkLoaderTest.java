@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.luben.zstd.ZstdDictTrainer;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.Tables;
+import io.saltload.merge.RandomRows;
 import io.saltload.staging.Manifest.HFileEntry;
 import io.saltload.staging.RunFolder;
 import io.saltload.testing.TestCluster;
@@ -12,10 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -29,7 +30,6 @@ import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.io.compress.Compression.Algorithm;
 import org.apache.hadoop.hbase.regionserver.BloomType;
-import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -159,14 +159,16 @@ class BulkLoaderTest {
       throws IOException {
     Configuration conf = connection.getConfiguration();
     RunFolder run = RunFolder.at(scheme + ":" + folder.resolve(UUID.randomUUID().toString()));
-    StoreFileWriter writer =
+    var path = run.hfiles().child(family).make(conf).file("rows");
+    NewFile file =
         FamilySettings.of(table, table.getColumnFamily(Bytes.toBytes(family)))
-            .open(conf, run.hfiles().child(family).make(conf).file("rows"), null);
-    for (int row = 0; row < ROWS; row++) {
-      writer.append(new KeyValue(key(row), Bytes.toBytes(family), QUALIFIER, 1, value(row)));
+            .newFile(conf, path, null, 1);
+    try (CellWriter writer = file.open()) {
+      for (int row = 0; row < ROWS; row++) {
+        writer.append(RandomRows.cell(key(row), family, QUALIFIER, value(row)));
+      }
+      writer.finish(Map.of());
     }
-    writer.appendTrackedTimestampsToMetadata();
-    writer.close();
     return BulkLoader.load(
         connection, table.getTableName(), run, List.of(new HFileEntry(family, "rows", 1, ROWS, 0)));
   }

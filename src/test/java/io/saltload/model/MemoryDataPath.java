@@ -57,8 +57,6 @@ import org.apache.hadoop.hbase.KeyValue;
 
 /** The data path with no Spark: the real packing and merging of rows, sorted in a list. */
 final class MemoryDataPath implements DataPath, TableReader, JobSource {
-  private static final Comparator<byte[]> RECORD_ORDER =
-      Comparator.comparing(MemoryDataPath::keyOf).thenComparingInt(PackedRecord::slot);
 
   private final ModelJob model;
   private final Job job;
@@ -195,8 +193,11 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
     }
     Collector rows = new Collector(new ArrayList<>());
     KeyGrouper keys = new KeyGrouper(spec, tallies, rows);
-    records.sort(RECORD_ORDER);
-    for (byte[] record : records) {
+    for (PackedRecord record :
+        records.stream()
+            .map(bytes -> new PackedRecord(bytes, 0, bytes.length))
+            .sorted(PackedRecord.ORDER)
+            .toList()) {
       keys.accept(record);
     }
     keys.finishKey();
@@ -245,12 +246,7 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
         folder.keys.add(new Listed(slice, row.key(), written.columns()));
         if (plan.saving() == BatchPlan.Saving.LOADED_ROWS
             && written.kind() == MergedRow.Kind.VALUES) {
-          folder.rows.add(
-              new Listed(
-                  slice,
-                  row.key(),
-                  Arrays.copyOfRange(
-                      written.record(), written.cellsFrom(), written.record().length)));
+          folder.rows.add(new Listed(slice, row.key(), written.cells()));
         }
       }
       if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS) {
@@ -393,10 +389,6 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
 
   private static Probe probe(MemoryTable.Entry cell) {
     return new Probe(bytes(cell.key()), cell.family(), bytes(cell.qualifier()), cell.timestamp());
-  }
-
-  private static String keyOf(byte[] record) {
-    return new String(record, PackedRecord.KEY_OFFSET, PackedRecord.keyLength(record), UTF_8);
   }
 
   private static String text(byte[] bytes) {
