@@ -46,12 +46,11 @@ final class DirectWriter implements CellWriter {
   private byte[] blockKey = new byte[0];
   private long lastBlockOffset;
 
-  /**
-   * Whether the file has an encoding that is written here, and HBase's usual rule for block ends.
-   */
+  /** Whether such a file is known to come out as HBase's does. */
   static boolean takes(NewFile file) {
     DataBlockEncoding encoding = file.context().getDataBlockEncoding();
     return (encoding == DataBlockEncoding.NONE || encoding == DataBlockEncoding.FAST_DIFF)
+        && CODECS.contains(file.context().getCompression())
         && file.conf().getFloat(HFileWriterImpl.UNIFIED_ENCODED_BLOCKSIZE_RATIO, 0) == 0
         && file.conf().get(BlockCompressedSizePredicator.BLOCK_COMPRESSED_SIZE_PREDICATOR) == null;
   }

@@ -40,6 +40,7 @@ record FileTail(
     message.build().writeDelimitedTo(out);
   }
 
+  @SuppressWarnings("EnumOrdinal") // The format names a codec by it.
   byte[] trailer() throws IOException {
     ByteArrayOutputStream start = new ByteArrayOutputStream();
     BlockType.TRAILER.writeToStream(start);

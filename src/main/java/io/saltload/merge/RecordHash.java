@@ -7,16 +7,12 @@ import java.util.zip.CRC32;
 final class RecordHash {
   private final CRC32 crc = new CRC32();
 
-  long of(byte[] bytes, int from, int to) {
+  /** Leaves out the slot, so that a slice has one checksum in whichever batch it is loaded. */
+  long ofRecord(byte[] bytes, int from, int to) {
     crc.reset();
-    crc.update(bytes, from, to - from);
+    crc.update(bytes, from + PackedRecord.KEY_OFFSET, to - from - PackedRecord.KEY_OFFSET);
     // A CRC is linear, so without this, two rows that swap a value could keep their sum.
     long mixed = (crc.getValue() + 1) * 0x9E3779B97F4A7C15L;
     return mixed ^ (mixed >>> 29);
-  }
-
-  /** Leaves out the slot, so that a slice has one checksum in whichever batch it is loaded. */
-  long ofRecord(byte[] bytes, int from, int to) {
-    return of(bytes, from + PackedRecord.KEY_OFFSET, to);
   }
 }

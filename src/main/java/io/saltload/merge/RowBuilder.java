@@ -24,7 +24,6 @@ final class RowBuilder {
 
   private final DeleteMarkers markers;
   private final ByteSink columns = new ByteSink();
-  private final RecordHash hash = new RecordHash();
 
   RowBuilder(MergeSpec spec, Tallies tallies) {
     this.spec = spec;
