@@ -101,6 +101,7 @@ public final class Rollbacks {
   private static RollbackResult perform(
       JobServices services, List<Slice> slices, Request request, boolean dryRun, Steps steps)
       throws IOException {
+    services.log().prepared("job");
     services.table().inspect();
     JobRecord stored = services.ledger().head().definition();
     if (stored == null) {
@@ -114,7 +115,9 @@ public final class Rollbacks {
       throw Redefinition.layoutChanged(services.job());
     }
     Redefinition.requireSameVariables(stored, services.job(), request);
+    services.log().prepared("hbase");
     services.data().start();
+    services.log().prepared("spark");
     JobDefinition definition = JobDefinition.recorded(stored);
     return dryRun
         ? steps.take(new Rollbacks(services, null, definition, request))

@@ -21,7 +21,7 @@ public final class Run {
       throws IOException {
     JobDefinition definition = open(services, slice, request);
     List<SourceSlice> first = ready(services.source(), List.of(slice));
-    services.log().prepared("survey");
+
     long asked = services.clock().millis();
     return services
         .leases()

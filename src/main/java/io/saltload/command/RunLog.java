@@ -14,7 +14,10 @@ public interface RunLog {
   /** Ends the current phase and says what the next one does. */
   void phase(String name, String doing);
 
-  /** Ends a step of the first phase, in which the command starts up. Later it does nothing. */
+  /**
+   * Counts the time since the last step of start-up towards this one. After the first phase it does
+   * nothing.
+   */
   void prepared(String step);
 
   /** Something worth knowing that does not fail the command. */

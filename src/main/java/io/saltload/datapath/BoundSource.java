@@ -53,7 +53,10 @@ final class BoundSource implements JobSource {
 
   @Override
   public List<SourceSlice> survey(List<Slice> slices) {
-    return rows().survey(slices);
+    log.prepared("ledger");
+    List<SourceSlice> found = rows().survey(slices);
+    log.prepared("survey");
+    return found;
   }
 
   Job job() {

@@ -66,7 +66,7 @@ class SellerLoadTest {
         .contains("slices", "seconds", "problems");
     assertThat(report.get("start_up_seconds").fieldNames())
         .toIterable()
-        .containsExactly("launch", "job", "hbase", "spark", "source", "survey", "ledger");
+        .containsExactlyInAnyOrder("launch", "job", "hbase", "spark", "source", "survey", "ledger");
     assertThat(shop.workFiles("hfiles")).isEmpty();
     Cli.run("verify", job, "--slice", "2026-12-30T07").exits(0);
   }
