@@ -748,7 +748,7 @@
                     <delete dir="${project.build.directory}/java8-bench-classes"/>
                     <copy todir="${project.build.directory}/bench-classes">
                       <fileset dir="${project.build.outputDirectory}"/>
-                      <fileset dir="${project.build.testOutputDirectory}" includes="**/bench/Contender*,**/bench/Generate*,**/bench/HandWritten*,**/bench/Workload*"/>
+                      <fileset dir="${project.build.testOutputDirectory}" includes="**/bench/Contender*,**/bench/Generate*,**/bench/HandWritten*,**/bench/Workload*,org/**,*.properties"/>
                     </copy>
                     <java classname="xyz.wagyourtail.jvmdg.cli.Main" classpathref="maven.plugin.classpath" fork="true" dir="${project.build.directory}" failonerror="true">
                       <arg line="--classVersion 52 --logLevel ERROR --disable-inlining downgrade --classpath"/>
