@@ -49,7 +49,7 @@ public final class HiveSource implements RowSource {
 
   private HiveSource(SparkSession spark, Job job, Slice example) {
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    WarmUp.OpeningMetastore metastore = WarmUp.openMetastore(spark, job.source());
+
     this.reading = new ReadingSession(spark, job.zone(), job.source().matchColumns());
     this.job = job;
     this.query = new SourceQuery(job.source(), lakes);
@@ -58,7 +58,7 @@ public final class HiveSource implements RowSource {
             query.subject(),
             Purpose.SURVEY,
             session -> {
-              metastore.rehearseAndAwait(session);
+              WarmUp.openMetastore(session, job.source());
               return query.rows(session, example);
             });
     this.schema = SparkTypes.columns(rows.schema());

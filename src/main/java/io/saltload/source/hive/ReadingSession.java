@@ -73,6 +73,7 @@ final class ReadingSession {
 
   ReadingSession(SparkSession parent, ZoneId zone, @Nullable ColumnMatch match) {
 
+    Metastore.trustColumnsOfJsonTables();
     session = parent.newSession();
     map(parent.conf().getAll()).forEach(session.sessionState().conf()::setConfString);
     SETTINGS.forEach(session.conf()::set);

@@ -4,6 +4,7 @@ import io.saltload.job.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.PrivilegedAction;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -11,6 +12,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.hive.HiveUtils$;
 import org.apache.spark.sql.internal.SharedState;
 
 /**
@@ -34,31 +36,23 @@ public final class WarmUp {
     return () -> await(loaded);
   }
 
-  /** A metastore client that is starting. */
-  interface OpeningMetastore {
-    /**
-     * Plans a query that needs no table, and then waits for the client. It throws what that did.
-     */
-    void rehearseAndAwait(SparkSession session);
-  }
-
-  /** Leaves the metastore alone unless the source is sure to need it. */
-  static OpeningMetastore openMetastore(SparkSession spark, Source source) {
-    Metastore.trustColumnsOfJsonTables();
+  /**
+   * Starts the metastore's client while a query that needs no table is planned, and throws what the
+   * client did. It leaves the metastore alone unless the source is sure to need it.
+   */
+  static void openMetastore(SparkSession session, Source source) {
     String table = source.table();
     if (table == null
         || table.split("\\.").length > 2
-        || spark.sparkContext().conf().contains("spark.sql.defaultCatalog")) {
-      return session -> {};
+        || session.conf().getAll().contains("spark.sql.defaultCatalog")) {
+      return;
     }
-    SharedState shared = spark.sharedState();
+    // Loading this class registers Hive's settings, and no other thread may set one meanwhile.
+    Objects.requireNonNull(HiveUtils$.MODULE$);
+    SharedState shared = session.sharedState();
     CompletableFuture<Void> opened = inBackground(shared::externalCatalog);
-    return session -> {
-      if (!opened.isDone()) {
-        session.sql(QUERY).queryExecution().executedPlan();
-      }
-      await(opened);
-    };
+    session.sql(QUERY).queryExecution().executedPlan();
+    await(opened);
   }
 
   /** As the same user, which under --proxy-user is not the process's. */
