@@ -33,11 +33,18 @@ public final class ByteSink {
    */
   public int extend(int count) {
     int offset = length;
-    length = Math.addExact(offset, count);
-    if (length > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(length, bytes.length * 2));
+    if (count > bytes.length - offset) {
+      grow(count);
     }
+    length = offset + count;
     return offset;
+  }
+
+  private void grow(int count) {
+    int needed = Math.addExact(length, count);
+    byte[] larger = new byte[Math.max(needed, bytes.length * 2)];
+    System.arraycopy(bytes, 0, larger, 0, bytes.length);
+    bytes = larger;
   }
 
   public void put(int oneByte) {

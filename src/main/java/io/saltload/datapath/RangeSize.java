@@ -5,6 +5,7 @@ import io.saltload.merge.MergedRow;
 import io.saltload.merge.RowSink;
 import io.saltload.shuffle.TaskRange;
 import java.io.Serializable;
+import java.util.List;
 
 /** How much one range holds for its region. {@code cells} takes in delete markers. */
 record RangeSize(int region, long rows, long cells, long bytes) implements Serializable {
@@ -21,7 +22,13 @@ record RangeSize(int region, long rows, long cells, long bytes) implements Seria
     }
 
     @Override
-    public void write(MergedRow row) {
+    public void write(List<MergedRow> merged) {
+      for (MergedRow row : merged) {
+        add(row);
+      }
+    }
+
+    private void add(MergedRow row) {
       for (CellRun run : row.runs()) {
         bytes += run.bytes();
         cells += run.count();

@@ -18,7 +18,7 @@ import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a task's share of the rows that an undo would put back. */
-final class RowSaver implements RowSink<Manifest.KeyListEntry> {
+final class RowSaver implements RowSink.RowByRow<Manifest.KeyListEntry> {
   /** {@code table} is null if it does not exist yet. */
   record Settings(BatchPlan.Saving saving, @Nullable String table, List<ColumnName> columns)
       implements Serializable {}

@@ -73,17 +73,23 @@ record StagedRange(
     }
 
     @Override
-    public void write(MergedRow row) throws IOException {
-      size.write(row);
-      sampler.offer(row);
-      for (MergedRow.Written written : row.written()) {
-        keyList.write(written.slice(), row.key(), written.columns());
-      }
+    public void write(List<MergedRow> rows) throws IOException {
+      size.write(rows);
+      sampler.offer(rows);
+      listKeys(rows);
       if (saver != null) {
-        saver.write(row);
+        saver.write(rows);
       }
       if (withHFiles) {
-        hfiles.write(row);
+        hfiles.write(rows);
+      }
+    }
+
+    private void listKeys(List<MergedRow> rows) throws IOException {
+      for (MergedRow row : rows) {
+        for (MergedRow.Written written : row.written()) {
+          keyList.write(written.slice(), row.key(), written.columns());
+        }
       }
     }
 

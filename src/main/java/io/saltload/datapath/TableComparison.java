@@ -134,8 +134,8 @@ record TableComparison(
   private record PartSink(VerifySink sink, int region, String file, @Nullable OutputStream lines)
       implements RowSink<Part> {
     @Override
-    public void write(MergedRow row) throws IOException {
-      sink.write(row);
+    public void write(List<MergedRow> rows) throws IOException {
+      sink.write(rows);
     }
 
     @Override

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Scans one region into a key list. The rows that it is given are other jobs' keys, which it leaves
  * out.
  */
-public final class AdoptSink implements RowSink<AdoptSink.Found> {
+public final class AdoptSink implements RowSink.RowByRow<AdoptSink.Found> {
   private static final int PROBES = 4;
 
   /** The rows of one slice. */

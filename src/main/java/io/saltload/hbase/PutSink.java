@@ -14,7 +14,7 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hbase.thirdparty.com.google.common.util.concurrent.RateLimiter;
 
 /** Sends a range's cells as batches of Puts and Deletes, and counts those that HBase took. */
-public final class PutSink implements RowSink<Long> {
+public final class PutSink implements RowSink.RowByRow<Long> {
   private static final int BATCH_ROWS = 1000;
   private static final long BATCH_BYTES = 2 << 20;
 

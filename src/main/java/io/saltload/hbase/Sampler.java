@@ -33,7 +33,13 @@ public final class Sampler {
     last = new MergedRow[families];
   }
 
-  public void offer(MergedRow row) {
+  public void offer(List<MergedRow> merged) {
+    for (MergedRow row : merged) {
+      offer(row);
+    }
+  }
+
+  private void offer(MergedRow row) {
     int family = -1;
     for (CellRun run : row.runs()) {
       if (run.familyIndex() != family) {

@@ -12,7 +12,7 @@ import java.util.function.ToIntFunction;
  * Compares one region's share of a slice with HBase. Where a key prefix belongs to the slice alone
  * it is scanned, which also finds rows that no key list knows; other rows are fetched by key.
  */
-public final class VerifySink implements RowSink<Differences> {
+public final class VerifySink implements RowSink.RowByRow<Differences> {
   private final TaskConnection hbase;
 
   private final ToIntFunction<byte[]> ownedPrefix;

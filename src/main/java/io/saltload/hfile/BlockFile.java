@@ -1,12 +1,13 @@
 package io.saltload.hfile;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.io.encoding.HFileBlockDefaultEncodingContext;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
@@ -19,7 +20,10 @@ final class BlockFile implements Closeable {
   static final int HEADER_BYTES = HConstants.HFILEBLOCK_HEADER_SIZE;
   private static final long NO_BLOCK = -1;
 
-  private final FSDataOutputStream out;
+  /** Hadoop's own buffer is smaller than a block, so each would cost a call to the system. */
+  private static final int BUFFER_BYTES = 256 << 10;
+
+  private final OutputStream out;
   private final HFileContext context;
   private final HFileBlockDefaultEncodingContext compressor;
   private final DataChecksum checksum;
@@ -42,7 +46,7 @@ final class BlockFile implements Closeable {
             context.getChecksumType().getDataChecksumType(), context.getBytesPerChecksum());
     compressor =
         new HFileBlockDefaultEncodingContext(file.conf(), null, new byte[HEADER_BYTES], context);
-    out = file.create();
+    out = new BufferedOutputStream(file.create(), BUFFER_BYTES);
   }
 
   Block write(BlockType type, Content content) throws IOException {

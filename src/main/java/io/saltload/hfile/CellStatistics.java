@@ -24,7 +24,7 @@ final class CellStatistics {
   private long latest = -1;
   private long earliestValue = HConstants.LATEST_TIMESTAMP;
   private int biggestBytes;
-  private @Nullable RowCell biggest;
+  private @Nullable CellRun withBiggest;
 
   void add(CellRun run) {
     cells += run.count();
@@ -38,13 +38,9 @@ final class CellStatistics {
     } else if (run instanceof RowCell marker && marker.clearsFamily()) {
       familyMarkers++;
     }
-  }
-
-  /** Call it at least for each cell that is over {@link #biggestBytes}. */
-  void measure(RowCell cell) {
-    if (cell.getSerializedSize() > biggestBytes) {
-      biggestBytes = cell.getSerializedSize();
-      biggest = cell;
+    if (run.largestBytes() > biggestBytes) {
+      biggestBytes = run.largestBytes();
+      withBiggest = run;
     }
   }
 
@@ -52,8 +48,11 @@ final class CellStatistics {
     return cells;
   }
 
-  int biggestBytes() {
-    return biggestBytes;
+  private RowCell biggest() {
+    return Objects.requireNonNull(withBiggest).cells().stream()
+        .filter(cell -> cell.getSerializedSize() == biggestBytes)
+        .findFirst()
+        .orElseThrow();
   }
 
   void describeIn(Map<byte[], byte[]> fileInfo, RowCell last) throws IOException {
@@ -61,8 +60,7 @@ final class CellStatistics {
     fileInfo.put(Bytes.toBytes("hfile.LASTKEY"), keyOf(last));
     fileInfo.put(Bytes.toBytes("hfile.AVG_KEY_LEN"), Bytes.toBytes((int) (keyBytes / cells)));
     fileInfo.put(Bytes.toBytes("hfile.AVG_VALUE_LEN"), Bytes.toBytes((int) (valueBytes / cells)));
-    fileInfo.put(
-        Bytes.toBytes("hfile.KEY_OF_BIGGEST_CELL"), keyOf(Objects.requireNonNull(biggest)));
+    fileInfo.put(Bytes.toBytes("hfile.KEY_OF_BIGGEST_CELL"), keyOf(biggest()));
     fileInfo.put(
         Bytes.toBytes("hfile.LEN_OF_BIGGEST_CELL"),
         Bytes.toBytes((long) biggestBytes + Integer.BYTES));

@@ -4,6 +4,7 @@ import io.saltload.merge.CellRun;
 import io.saltload.merge.RowCell;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.hbase.Cell;
@@ -26,14 +27,22 @@ final class CheckedFile implements Closeable {
   CheckedFile(NewFile file, CellRun firstRun) throws IOException {
     this.file = file;
     writer = file.open();
-    first = firstRun.cells().get(0);
+    first = firstRun.first();
     lastRun = firstRun;
   }
 
-  void append(CellRun run) throws IOException {
-    writer.append(run);
-    cells += run.count();
-    lastRun = run;
+  void append(List<CellRun> runs) throws IOException {
+    writer.append(runs);
+    cells += cellsIn(runs);
+    lastRun = runs.get(runs.size() - 1);
+  }
+
+  private static long cellsIn(List<CellRun> runs) {
+    long count = 0;
+    for (CellRun run : runs) {
+      count += run.count();
+    }
+    return count;
   }
 
   long cells() {
@@ -47,7 +56,7 @@ final class CheckedFile implements Closeable {
     fileInfo.put(HStoreFile.BULKLOAD_TASK_KEY, Bytes.toBytes(task));
     writer.finish(fileInfo);
     finished = true;
-    return check(file, cells, first, lastRun.cells().get(lastRun.count() - 1));
+    return check(file, cells, first, lastRun.last());
   }
 
   /** The last key is sought through the index, and then read from its block. */

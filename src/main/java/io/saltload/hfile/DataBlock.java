@@ -1,8 +1,11 @@
 package io.saltload.hfile;
 
 import io.saltload.cell.ByteSink;
+import io.saltload.merge.CellRun;
 import io.saltload.merge.PackedCells;
 import io.saltload.merge.RowCell;
+import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
 import org.jspecify.annotations.Nullable;
 
@@ -14,28 +17,47 @@ abstract class DataBlock {
   /** What the cells would take with no encoding, which decides where a block ends. */
   int plainBytes;
 
-  /** Null while the block is empty. */
+  /** Null before the first block. */
   @Nullable RowCell last;
 
-  void begin() {
+  final void begin(RowCell first) {
     bytes.truncate(BlockFile.HEADER_BYTES);
-    plainBytes = 0;
-    last = null;
+    encodeFirst(first);
+    plainBytes = first.getSerializedSize();
+    last = first;
   }
 
   final void add(RowCell cell) {
-    encode(cell);
+    encode(cell, Objects.requireNonNull(last));
     plainBytes += cell.getSerializedSize();
     last = cell;
   }
 
-  abstract void encode(RowCell cell);
+  /** Adds runs for as long as they fit whole, and returns the position of the first left over. */
+  final int addWhole(List<CellRun> runs, int from, int blockSize) {
+    int next = from;
+    for (; next < runs.size() && plainBytes + runs.get(next).bytes() <= blockSize; next++) {
+      if (runs.get(next) instanceof PackedCells packed) {
+        for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); ) {
+          add(at.cell());
+          addFollowing(packed, at, blockSize);
+        }
+      } else {
+        add((RowCell) runs.get(next));
+      }
+    }
+    return next;
+  }
+
+  abstract void encodeFirst(RowCell cell);
+
+  abstract void encode(RowCell cell, RowCell before);
 
   /**
-   * Comes after {@link #add} of the cursor's cell. It moves the cursor on, and may add the cells
-   * that it meets while the block is under {@code blockSize} and none is over {@code largestCell}.
+   * Comes after the cursor's cell was added. It moves the cursor on, and may add the cells that it
+   * meets while the block is under {@code blockSize}.
    */
-  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize, int largestCell) {
+  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize) {
     at.advance();
   }
 

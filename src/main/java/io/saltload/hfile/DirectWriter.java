@@ -4,7 +4,9 @@ import io.saltload.merge.CellRun;
 import io.saltload.merge.PackedCells;
 import io.saltload.merge.RowCell;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,6 +45,8 @@ final class DirectWriter implements CellWriter {
   private final BlockIndex index;
   private final CellStatistics statistics = new CellStatistics();
 
+  private byte[] lastKey = new byte[0];
+  private @Nullable CellRun lastRun;
   private byte[] blockKey = new byte[0];
   private long lastBlockOffset;
 
@@ -76,39 +80,61 @@ final class DirectWriter implements CellWriter {
   }
 
   @Override
-  public void append(CellRun run) throws IOException {
-    statistics.add(run);
+  public void append(List<CellRun> given) throws IOException {
+    List<CellRun> runs = bloom.isOfColumns() ? cellsOf(given) : given;
+    for (int at = 0; at < runs.size(); ) {
+      admit(runs, at, at + 1);
+      addAcrossBlocks(runs.get(at++));
+      int end = block.addWhole(runs, at, blockSize);
+      admit(runs, at, end);
+      at = end;
+    }
+  }
+
+  private static List<CellRun> cellsOf(List<CellRun> runs) {
+    List<CellRun> cells = new ArrayList<>();
+    runs.forEach(run -> cells.addAll(run.cells()));
+    return cells;
+  }
+
+  private void addAcrossBlocks(CellRun run) throws IOException {
     if (run instanceof PackedCells packed) {
-      // A filter of columns has to see each cell.
-      int largestUnseen = bloom.isOfColumns() ? 0 : Integer.MAX_VALUE;
       for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); ) {
-        appendCell(at.cell());
-        block.addFollowing(
-            packed, at, blockSize, Math.min(largestUnseen, statistics.biggestBytes()));
+        addCell(at.cell());
+        block.addFollowing(packed, at, blockSize);
       }
     } else {
-      appendCell((RowCell) run);
+      addCell((RowCell) run);
     }
   }
 
-  private void appendCell(RowCell cell) throws IOException {
-    RowCell before = block.last;
-    if (before == null || cell.getRowArray() != before.getRowArray()) {
-      beginRow(cell, before);
+  private void addCell(RowCell cell) throws IOException {
+    if (block.last == null || block.plainBytes >= blockSize) {
+      beginBlock(cell, block.last);
     } else {
-      continueRow(cell, before);
+      block.add(cell);
     }
-    if (before == null || block.plainBytes >= blockSize) {
-      beginBlock(cell, before);
-    }
-    block.add(cell);
-    statistics.measure(cell);
   }
 
-  private void beginRow(RowCell cell, @Nullable RowCell before) throws IOException {
-    if (before != null && Bytes.compareTo(before.getRowArray(), cell.getRowArray()) >= 0) {
-      throw outOfOrder(cell, before);
+  /** Checks the order, and tells the filters and the statistics, before the runs' block ends. */
+  private void admit(List<CellRun> runs, int from, int to) throws IOException {
+    for (int at = from; at < to; at++) {
+      CellRun run = runs.get(at);
+      if (run.getRowArray() == lastKey) {
+        continueRow(run.first());
+      } else {
+        beginRow(run.first());
+      }
+      statistics.add(run);
+      lastRun = run;
     }
+  }
+
+  private void beginRow(RowCell cell) throws IOException {
+    if (Bytes.compareTo(lastKey, cell.getRowArray()) >= 0) {
+      throw outOfOrder(cell, lastCell());
+    }
+    lastKey = cell.getRowArray();
     bloom.add(cell);
     // Nothing in a row sorts before its family's marker.
     if (cell.clearsFamily()) {
@@ -116,7 +142,8 @@ final class DirectWriter implements CellWriter {
     }
   }
 
-  private void continueRow(RowCell cell, RowCell before) throws IOException {
+  private void continueRow(RowCell cell) throws IOException {
+    RowCell before = lastCell();
     int order = Arrays.compareUnsigned(cell.getQualifierArray(), before.getQualifierArray());
     if (order < 0 || (order == 0 && RowCell.ORDER.compare(cell, before) <= 0)) {
       throw outOfOrder(cell, before);
@@ -124,6 +151,10 @@ final class DirectWriter implements CellWriter {
     if (order > 0 && bloom.isOfColumns()) {
       bloom.add(cell);
     }
+  }
+
+  private RowCell lastCell() {
+    return Objects.requireNonNull(lastRun, "A file needs a cell").last();
   }
 
   private static IOException outOfOrder(RowCell cell, RowCell before) {
@@ -139,7 +170,7 @@ final class DirectWriter implements CellWriter {
     blockKey =
         CellStatistics.keyOf(
             HFileWriterImpl.getMidpoint(CellComparator.getInstance(), before, first));
-    block.begin();
+    block.begin(first);
   }
 
   private void endBlock(boolean isLast) throws IOException {
@@ -154,7 +185,7 @@ final class DirectWriter implements CellWriter {
   public void finish(Map<byte[], byte[]> more) throws IOException {
     Map<byte[], byte[]> fileInfo = new TreeMap<>(Bytes.BYTES_COMPARATOR);
     fileInfo.putAll(more);
-    statistics.describeIn(fileInfo, Objects.requireNonNull(block.last, "A file needs a cell"));
+    statistics.describeIn(fileInfo, lastCell());
     bloom.describeIn(fileInfo);
     fileInfo.put(Bytes.toBytes("hfile.CREATE_TIME_TS"), Bytes.toBytes(context.getFileCreateTime()));
     fileInfo.put(HStoreFile.HISTORICAL_KEY, Bytes.toBytes(false));

@@ -21,21 +21,19 @@ final class FastDiffBlock extends DataBlock {
    * @param ends where each marker ends in {@code bytes}
    * @param plainEnds the same if they were not encoded
    */
-  private record Markers(
-      PackedCells like, byte[] bytes, int[] ends, long[] plainEnds, int largestCell) {
+  private record Markers(PackedCells like, byte[] bytes, int[] ends, long[] plainEnds) {
     static Markers of(PackedCells run) {
       ByteSink bytes = new ByteSink();
       int[] ends = new int[run.columns().count()];
       long[] plainEnds = new long[ends.length];
-      int largestCell = 0;
+
       for (int at = 1; at < ends.length; at++) {
         RowCell marker = run.cell(at, 0, MARKER);
         FastDiff.putDifference(bytes, marker, run.cell(at - 1, 0, MARKER));
         ends[at] = bytes.length();
         plainEnds[at] = plainEnds[at - 1] + marker.getSerializedSize();
-        largestCell = Math.max(largestCell, marker.getSerializedSize());
       }
-      return new Markers(run, bytes.array(), ends, plainEnds, largestCell);
+      return new Markers(run, bytes.array(), ends, plainEnds);
     }
 
     boolean fit(PackedCells run) {
@@ -46,38 +44,30 @@ final class FastDiffBlock extends DataBlock {
   }
 
   @Override
-  void begin() {
-    super.begin();
+  void encodeFirst(RowCell cell) {
     bytes.putBits(DataBlockEncoding.FAST_DIFF.getId(), Short.BYTES);
     bytes.extend(Integer.BYTES);
+    FastDiff.putFirst(bytes, cell);
   }
 
   @Override
-  void encode(RowCell cell) {
-    if (last == null) {
-      FastDiff.putFirst(bytes, cell);
-    } else {
-      FastDiff.putDifference(bytes, cell, last);
-    }
+  void encode(RowCell cell, RowCell before) {
+    FastDiff.putDifference(bytes, cell, before);
   }
 
   @Override
-  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize, int largestCell) {
+  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize) {
     int position = at.position();
     int valueFrom = at.valueFrom();
     int valueLength = at.valueLength();
     for (at.advance(); at.hasCell() && plainBytes < blockSize; at.advance()) {
-      int size =
+      FastDiff.putDifference(bytes, run, at, position, valueFrom, valueLength);
+      plainBytes +=
           run.sharedBytes()
               + run.columns().qualifier(at.position()).length
               + Math.max(0, at.valueLength());
-      if (size > largestCell) {
-        break;
-      }
-      FastDiff.putDifference(bytes, run, at, position, valueFrom, valueLength);
-      plainBytes += size;
       if (at.valueLength() == MARKER && at.nextValue() > at.position() + 1) {
-        addMarkers(run, at, blockSize, largestCell);
+        addMarkers(run, at, blockSize);
       }
       position = at.position();
       valueFrom = at.valueFrom();
@@ -87,7 +77,7 @@ final class FastDiffBlock extends DataBlock {
   }
 
   /** Those that follow the cursor's, if all of them fit. The cursor then stands on the last. */
-  private void addMarkers(PackedCells run, PackedCells.Cursor at, int blockSize, int largestCell) {
+  private void addMarkers(PackedCells run, PackedCells.Cursor at, int blockSize) {
     int slot = (int) (31L * run.sharedBytes() + run.getTimestamp()) & (recentMarkers.length - 1);
     Markers markers = recentMarkers[slot];
     if (markers == null || !markers.fit(run)) {
@@ -97,7 +87,7 @@ final class FastDiffBlock extends DataBlock {
     int first = at.position();
     int end = at.nextValue() - 1;
     long plain = markers.plainEnds()[end] - markers.plainEnds()[first];
-    if (plainBytes + plain < blockSize && markers.largestCell() <= largestCell) {
+    if (plainBytes + plain < blockSize) {
       bytes.put(
           markers.bytes(), markers.ends()[first], markers.ends()[end] - markers.ends()[first]);
       plainBytes += (int) plain;

@@ -22,6 +22,7 @@ public final class HFileSink implements RowSink<List<HFileEntry>> {
   private final int region;
   private final @Nullable String host;
   private final @Nullable CheckedFile[] files;
+  private final List<List<CellRun>> runsOfFamily = new ArrayList<>();
 
   /** {@code name} is this attempt's alone, so a retry never meets a failed attempt's file. */
   public HFileSink(
@@ -38,13 +39,27 @@ public final class HFileSink implements RowSink<List<HFileEntry>> {
     this.region = region;
     this.host = host;
     files = new CheckedFile[families.size()];
+    families.forEach(family -> runsOfFamily.add(new ArrayList<>()));
   }
 
   @Override
-  public void write(MergedRow row) throws IOException {
-    for (CellRun cells : row.runs()) {
-      CheckedFile file = files[cells.familyIndex()];
-      (file == null ? open(cells) : file).append(cells);
+  public void write(List<MergedRow> rows) throws IOException {
+    divide(rows);
+    for (int family = 0; family < files.length; family++) {
+      List<CellRun> runs = runsOfFamily.get(family);
+      if (!runs.isEmpty()) {
+        CheckedFile file = files[family];
+        (file == null ? open(runs.get(0)) : file).append(runs);
+        runs.clear();
+      }
+    }
+  }
+
+  private void divide(List<MergedRow> rows) {
+    for (MergedRow row : rows) {
+      for (CellRun cells : row.runs()) {
+        runsOfFamily.get(cells.familyIndex()).add(cells);
+      }
     }
   }
 

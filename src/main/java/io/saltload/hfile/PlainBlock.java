@@ -8,7 +8,12 @@ import org.apache.hadoop.hbase.io.hfile.BlockType;
 /** The encoding NONE, in which each cell is written whole. */
 final class PlainBlock extends DataBlock {
   @Override
-  void encode(RowCell cell) {
+  void encode(RowCell cell, RowCell before) {
+    encodeFirst(cell);
+  }
+
+  @Override
+  void encodeFirst(RowCell cell) {
     bytes.putBits(keyLength(cell), Integer.BYTES);
     bytes.putBits(cell.getValueLength(), Integer.BYTES);
     putKeyAndValue(bytes, cell);

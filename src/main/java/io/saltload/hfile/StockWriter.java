@@ -3,6 +3,7 @@ package io.saltload.hfile;
 import io.saltload.merge.CellRun;
 import io.saltload.merge.RowCell;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
@@ -22,9 +23,11 @@ final class StockWriter implements CellWriter {
   }
 
   @Override
-  public void append(CellRun run) throws IOException {
-    for (RowCell cell : run.cells()) {
-      writer.append(cell);
+  public void append(List<CellRun> runs) throws IOException {
+    for (CellRun run : runs) {
+      for (RowCell cell : run.cells()) {
+        writer.append(cell);
+      }
     }
   }
 

@@ -7,6 +7,9 @@ public sealed interface CellRun permits RowCell, PackedCells {
   /** The family's position in {@link MergeSpec#families}. */
   int familyIndex();
 
+  /** The row's key. All runs of a row share the array. */
+  byte[] getRowArray();
+
   long getTimestamp();
 
   /** Of values and markers, at least one. */
@@ -17,8 +20,15 @@ public sealed interface CellRun permits RowCell, PackedCells {
 
   long valueBytes();
 
+  /** The size of the largest cell. */
+  int largestBytes();
+
   /** How many of the cells are not markers. */
   int values();
+
+  RowCell first();
+
+  RowCell last();
 
   /** The cells one by one. */
   List<RowCell> cells();

@@ -1,17 +1,24 @@
 package io.saltload.merge;
 
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 
 /** A family's mapped columns, other than a map. Their numbers follow each other. */
 public final class FamilyColumns {
   private final int firstNumber;
   private final ColumnAddress[] addresses;
+  private final byte[][] qualifiers;
   private final long qualifierBytes;
+  private final int longestQualifier;
 
   private FamilyColumns(ColumnAddress[] all, int from, int to) {
     firstNumber = from;
     addresses = Arrays.copyOfRange(all, from, to);
-    qualifierBytes = Arrays.stream(addresses).mapToLong(column -> column.qualifier().length).sum();
+    qualifiers = Arrays.stream(addresses).map(ColumnAddress::qualifier).toArray(byte[][]::new);
+    IntSummaryStatistics lengths =
+        Arrays.stream(qualifiers).mapToInt(qualifier -> qualifier.length).summaryStatistics();
+    qualifierBytes = lengths.getSum();
+    longestQualifier = lengths.getMax();
   }
 
   /** Those from the column {@code first} on, for as long as they are in HBase's order. */
@@ -31,7 +38,7 @@ public final class FamilyColumns {
   }
 
   public byte[] qualifier(int position) {
-    return addresses[position].qualifier();
+    return qualifiers[position];
   }
 
   int firstNumber() {
@@ -40,6 +47,10 @@ public final class FamilyColumns {
 
   ColumnAddress address(int position) {
     return addresses[position];
+  }
+
+  int longestQualifier() {
+    return longestQualifier;
   }
 
   long qualifierBytes() {

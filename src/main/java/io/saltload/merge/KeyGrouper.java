@@ -2,7 +2,7 @@ package io.saltload.merge;
 
 import io.saltload.problem.Printable;
 import io.saltload.shuffle.PackedRecord;
-import io.saltload.shuffle.RecordSorter;
+import io.saltload.shuffle.RecordSource;
 import io.saltload.shuffle.VarintReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,7 +10,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Gathers the sorted records of each key, and settles duplicates so that a slice has one row. */
-public final class KeyGrouper implements RecordSorter.Consumer {
+public final class KeyGrouper {
+  /** The rows that a sink gets at once still lie in the processor's cache. */
+  private static final int MOST_HELD_BYTES = 128 << 10;
+
+  private static final int BYTES_OF_A_RUN = 256;
+
   private final RowBuilder builder;
   private final Tallies tallies;
   private final RowSink<?> sink;
@@ -18,6 +23,8 @@ public final class KeyGrouper implements RecordSorter.Consumer {
   private final RecordHash hash = new RecordHash();
   private final List<PackedRecord> prior = new ArrayList<>();
   private final List<PackedRecord> rows = new ArrayList<>();
+  private final List<MergedRow> merged = new ArrayList<>();
+  private long heldBytes;
   private byte[] key = new byte[0];
   private boolean tied;
   private boolean ambiguous;
@@ -29,8 +36,36 @@ public final class KeyGrouper implements RecordSorter.Consumer {
     this.rejectNumber = MergeSpec.rejectNumber(spec.columns());
   }
 
-  @Override
-  public void accept(PackedRecord record) throws IOException {
+  /** Gives the sink the rows of all the records. */
+  public void drain(RecordSource sorted) throws IOException {
+    while (gather(sorted)) {
+      passOn();
+    }
+    finishKey();
+    passOn();
+  }
+
+  /** False once the records have run out. */
+  private boolean gather(RecordSource sorted) throws IOException {
+    while (heldBytes < MOST_HELD_BYTES) {
+      PackedRecord record = sorted.next();
+      if (record == null) {
+        return false;
+      }
+      heldBytes += record.to() - record.from();
+      accept(record);
+    }
+    return true;
+  }
+
+  private void passOn() throws IOException {
+    builder.sample();
+    sink.write(merged);
+    merged.clear();
+    heldBytes = 0;
+  }
+
+  private void accept(PackedRecord record) {
     if (!record.hasKey(key)) {
       finishKey();
       key = record.key();
@@ -50,11 +85,12 @@ public final class KeyGrouper implements RecordSorter.Consumer {
     }
   }
 
-  /** Call it once more after the last record. */
-  public void finishKey() throws IOException {
+  private void finishKey() {
     finishSlice();
     if (!rows.isEmpty() || !prior.isEmpty()) {
-      sink.write(builder.build(key, rows, prior));
+      MergedRow row = builder.build(key, rows, prior);
+      merged.add(row);
+      heldBytes += (long) BYTES_OF_A_RUN * row.runs().size();
     }
     rows.clear();
     prior.clear();

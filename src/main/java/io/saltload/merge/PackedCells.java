@@ -20,7 +20,9 @@ public final class PackedCells implements CellRun {
   private final int to;
   private final int values;
   private final int valueBytes;
-  private final long qualifierBytes;
+  private final int sharedBytes;
+  private final int largestBytes;
+  private final long bytes;
 
   /** Reads past the columns' values in {@code body}, and adds their numbers to {@code numbers}. */
   PackedCells(
@@ -39,18 +41,27 @@ public final class PackedCells implements CellRun {
     int found = 0;
     int ofValues = 0;
     int ofQualifiers = 0;
+    int largest = marksNulls ? columns.longestQualifier() : 0;
     while (body.hasMore() && body.peek() < columns.firstNumber() + columns.count()) {
       int number = body.varint();
       Varint.put(numbers, number);
-      ofQualifiers += columns.qualifier(number - columns.firstNumber()).length;
+      int ofQualifier = columns.qualifier(number - columns.firstNumber()).length;
       int start = body.skipField();
-      ofValues += body.position() - start;
+      int ofValue = body.position() - start;
+      ofQualifiers += ofQualifier;
+      ofValues += ofValue;
+      largest = Math.max(largest, ofQualifier + ofValue);
       found++;
     }
     to = body.position();
     values = found;
     valueBytes = ofValues;
-    qualifierBytes = marksNulls ? columns.qualifierBytes() : ofQualifiers;
+    sharedBytes = RowCell.FIXED_BYTES + key.length + columns.address(0).family().length;
+    largestBytes = sharedBytes + largest;
+    bytes =
+        (long) count() * sharedBytes
+            + (marksNulls ? columns.qualifierBytes() : ofQualifiers)
+            + ofValues;
   }
 
   public FamilyColumns columns() {
@@ -63,7 +74,12 @@ public final class PackedCells implements CellRun {
 
   /** The size of each of the cells, apart from its qualifier and its value. */
   public int sharedBytes() {
-    return RowCell.FIXED_BYTES + key.length + columns.address(0).family().length;
+    return sharedBytes;
+  }
+
+  @Override
+  public byte[] getRowArray() {
+    return key;
   }
 
   @Override
@@ -83,7 +99,17 @@ public final class PackedCells implements CellRun {
 
   @Override
   public long bytes() {
-    return (long) count() * sharedBytes() + qualifierBytes + valueBytes;
+    return bytes;
+  }
+
+  @Override
+  public int largestBytes() {
+    return largestBytes;
+  }
+
+  @Override
+  public RowCell first() {
+    return new Cursor().cell();
   }
 
   @Override
@@ -103,6 +129,11 @@ public final class PackedCells implements CellRun {
       cells.add(at.cell());
     }
     return cells;
+  }
+
+  @Override
+  public RowCell last() {
+    return cells().get(count() - 1);
   }
 
   RowCell firstValue() {

@@ -24,12 +24,20 @@ final class RowBuilder {
 
   private final DeleteMarkers markers;
   private final ByteSink columns = new ByteSink();
+  private final List<Candidate> candidates = new ArrayList<>();
+  private final int deleteNumber;
+  private final int rejectNumber;
+
+  /** A row that its slice's sample wants, by the run of its values that lives longest. */
+  private record Candidate(ProbeSample sample, long hash, CellRun run) {}
 
   RowBuilder(MergeSpec spec, Tallies tallies) {
     this.spec = spec;
     this.tallies = tallies;
     this.addresses = ColumnAddress.of(spec.columns(), spec.families());
     this.markers = new DeleteMarkers(spec, tallies);
+    deleteNumber = MergeSpec.deleteNumber(spec.columns());
+    rejectNumber = MergeSpec.rejectNumber(spec.columns());
     families = new FamilyColumns[addresses.length];
     for (int number = 0; number < addresses.length; ) {
       FamilyColumns family =
@@ -44,15 +52,28 @@ final class RowBuilder {
     List<CellRun> runs = new ArrayList<>(1);
     List<MergedRow.Written> written = new ArrayList<>(records.size());
     MergedRow row = new MergedRow(key, runs, written);
+    boolean hasRejected = false;
     for (int at = 0; at < records.size(); at++) {
-      addSlice(row, records.get(at));
+      hasRejected |= addSlice(row, records.get(at)) == MergedRow.Kind.KEPT;
     }
     int ownRuns = runs.size();
     if (spec.keyRule() == MergeSpec.KeyRule.ONE_SLICE && written.size() > 1) {
       tallies.of(written.get(1).slice()).overlaps().add(Printable.bytes(key));
     }
-    markers.apply(row, prior);
+    if (hasRejected || !prior.isEmpty()) {
+      markers.apply(row, prior);
+    }
     return records.size() > 1 || runs.size() > ownRuns ? inOrder(row) : row;
+  }
+
+  /** Brings the tallies' samples up to date with the rows that were built. */
+  void sample() {
+    for (Candidate row : candidates) {
+      if (row.sample().wants(row.hash())) {
+        row.sample().add(row.hash(), probeOf(row.run()));
+      }
+    }
+    candidates.clear();
   }
 
   private static MergedRow inOrder(MergedRow row) {
@@ -62,25 +83,24 @@ final class RowBuilder {
     return new MergedRow(row.key(), List.copyOf(cells), row.written());
   }
 
-  private void addSlice(MergedRow row, PackedRecord record) {
+  private MergedRow.Kind addSlice(MergedRow row, PackedRecord record) {
     int slice = record.slot() - 1;
     VarintReader body = record.cells();
     int first = body.hasMore() ? body.peek() : 0;
-    if (first == MergeSpec.rejectNumber(spec.columns())) {
+    if (first == rejectNumber) {
       if (spec.keyRule() != MergeSpec.KeyRule.RESTORED) {
         row.written().add(new MergedRow.Written(slice, MergedRow.Kind.KEPT, NOTHING, record));
       }
-      return;
+      return MergedRow.Kind.KEPT;
     }
     columns.truncate(0);
     MergedRow.Kind kind =
-        first == MergeSpec.deleteNumber(spec.columns())
-            ? addDelete(row, slice)
-            : addValues(row, slice, body);
+        first == deleteNumber ? addDelete(row, slice) : addValues(row, slice, body);
     if (kind != MergedRow.Kind.VALUES) {
       tallies.of(slice).clear(row.key());
     }
     row.written().add(new MergedRow.Written(slice, kind, columns.copyFrom(0), record));
+    return kind;
   }
 
   private MergedRow.Kind addDelete(MergedRow row, int slice) {
@@ -92,7 +112,7 @@ final class RowBuilder {
                   ? RowCell.familyMarker(row.key(), column, timestamp)
                   : RowCell.marker(row.key(), column, timestamp));
     }
-    Varint.put(columns, MergeSpec.deleteNumber(spec.columns()));
+    Varint.put(columns, deleteNumber);
     tallies.of(slice).deleted++;
     return MergedRow.Kind.DELETE;
   }
@@ -128,7 +148,7 @@ final class RowBuilder {
     tally.cells += values;
     long ofKey = XXH64.hashUnsafeBytes(row.key(), Platform.BYTE_ARRAY_OFFSET, row.key().length, 1);
     if (tally.sample.wants(ofKey)) {
-      tally.sample.add(ofKey, longestLived(row.runs().subList(firstRun, row.runs().size())));
+      candidates.add(new Candidate(tally.sample, ofKey, longestLived(row.runs(), firstRun)));
     }
     return MergedRow.Kind.VALUES;
   }
@@ -149,12 +169,16 @@ final class RowBuilder {
   }
 
   /** A cell that may have expired proves nothing by its absence. */
-  private Probe longestLived(List<CellRun> runs) {
-    CellRun longest = runs.get(0);
-    for (CellRun run : runs) {
-      longest = lifeOf(run) > lifeOf(longest) ? run : longest;
+  private CellRun longestLived(List<CellRun> runs, int from) {
+    CellRun longest = runs.get(from);
+    for (int at = from + 1; at < runs.size(); at++) {
+      longest = lifeOf(runs.get(at)) > lifeOf(longest) ? runs.get(at) : longest;
     }
-    RowCell best = longest instanceof PackedCells packed ? packed.firstValue() : (RowCell) longest;
+    return longest;
+  }
+
+  private Probe probeOf(CellRun run) {
+    RowCell best = run instanceof PackedCells packed ? packed.firstValue() : (RowCell) run;
     return new Probe(
         best.getRowArray(),
         spec.families().get(best.familyIndex()).name(),

@@ -79,6 +79,21 @@ public final class RowCell implements Cell, CellRun {
   }
 
   @Override
+  public int largestBytes() {
+    return getSerializedSize();
+  }
+
+  @Override
+  public RowCell first() {
+    return this;
+  }
+
+  @Override
+  public RowCell last() {
+    return this;
+  }
+
+  @Override
   public int values() {
     return isValue() ? 1 : 0;
   }

@@ -25,10 +25,12 @@ final class RowPacker {
   private final BoundJob.Rank[] ranks;
   private final CellColumn[] columns;
   private final int[] roomInCell;
+  private final int deleteFlag;
   private final int deleteNumber;
 
   RowPacker(SourceEncoding batch) {
     this.batch = batch;
+    deleteFlag = batch.job().deleteFlag();
     deleteNumber = MergeSpec.deleteNumber(ColumnName.of(batch.job()));
     encoders =
         batch.slices().stream()
@@ -74,7 +76,7 @@ final class RowPacker {
    * @throws UnfitValue if the row is rejected
    */
   void packCells(Values row, byte[] key, ByteSink out) {
-    int deleteFlag = batch.job().deleteFlag();
+
     if (deleteFlag >= 0 && !row.isNull(deleteFlag) && row.getBoolean(deleteFlag)) {
       Varint.put(out, deleteNumber);
       return;

@@ -4,13 +4,27 @@ import io.saltload.shuffle.TaskRange;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 
 /** Takes one range's rows in key order, in a task, and gives the driver a small result. */
 public interface RowSink<R> extends Closeable {
-  void write(MergedRow row) throws IOException;
+  /** The sink may keep the rows, but not the list. */
+  void write(List<MergedRow> rows) throws IOException;
 
   /** Not called if the task fails; {@link #close} always is. */
   R finish() throws IOException;
+
+  /** A sink that gains nothing from seeing many rows at once. */
+  interface RowByRow<R> extends RowSink<R> {
+    void write(MergedRow row) throws IOException;
+
+    @Override
+    default void write(List<MergedRow> rows) throws IOException {
+      for (MergedRow row : rows) {
+        write(row);
+      }
+    }
+  }
 
   /** Opens a sink for each attempt at a range. */
   @FunctionalInterface

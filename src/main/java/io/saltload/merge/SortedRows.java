@@ -135,9 +135,7 @@ public final class SortedRows {
         }
       } else {
         try (RowSink<R> sink = sinks.open(range)) {
-          KeyGrouper keys = new KeyGrouper(batch, drained.tallies(), sink);
-          RecordSorter.sort(records, keys);
-          keys.finishKey();
+          RecordSorter.sort(records, new KeyGrouper(batch, drained.tallies(), sink)::drain);
           drained.results().add(sink.finish());
         }
       }

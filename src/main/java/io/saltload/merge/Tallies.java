@@ -4,7 +4,10 @@ import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.io.Serializable;
 
-/** A tally for each slice of a batch, made when first needed so that task results stay small. */
+/**
+ * A tally for each slice of a batch. Of several, each is made when first needed, so that task
+ * results stay small.
+ */
 public final class Tallies implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int SAMPLED_ROWS = 1024;
@@ -14,6 +17,9 @@ public final class Tallies implements Serializable {
 
   public Tallies(int slices) {
     bySlice = new Tally[slices];
+    if (slices == 1) {
+      of(0);
+    }
   }
 
   public Tally of(int slice) {

@@ -27,9 +27,9 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
   private int records;
   private long held;
 
-  /** Takes the records in order, and may keep them. */
+  /** Reads the records, and may keep them. */
   public interface Consumer {
-    void accept(PackedRecord record) throws IOException;
+    void accept(RecordSource sorted) throws IOException;
   }
 
   private record Head(PackedRecord record, RecordSource rest) {}
@@ -45,10 +45,11 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
         sorter.add(Parcels.fromRow(shuffled.next()));
       }
       RecordSource sorted = sorter.sorted();
-      for (PackedRecord record = sorted.next(); record != null; record = sorted.next()) {
-        sorter.task.killTaskIfInterrupted();
-        consumer.accept(record);
-      }
+      consumer.accept(
+          () -> {
+            sorter.task.killTaskIfInterrupted();
+            return sorted.next();
+          });
     }
   }
 

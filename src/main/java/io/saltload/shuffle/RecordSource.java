@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Records in {@link PackedRecord#ORDER}. */
-interface RecordSource {
+public interface RecordSource {
   /** Null after the last. A record's bytes stay as they are. */
   @Nullable PackedRecord next() throws IOException;
 }

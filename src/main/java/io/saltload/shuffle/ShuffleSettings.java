@@ -23,9 +23,7 @@ public final class ShuffleSettings {
       settings.set("spark.kryo.registrationRequired", "false");
       settings.setIfMissing("spark.kryoserializer.buffer.max", "1g");
     }
-    // LZ4 works long on values that it cannot shrink. Snappy passes over them, and parcels have
-    // checksums of their own.
-    settings.setIfMissing("spark.io.compression.codec", "snappy");
+
     // Above 2,000 partitions Spark would report one average size, which hides a hot region.
     settings.setIfMissing("spark.shuffle.accurateBlockSkewedFactor", "2");
     settings.setIfMissing("spark.shuffle.maxAccurateSkewedBlockNumber", "512");

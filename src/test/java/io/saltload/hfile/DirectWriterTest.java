@@ -23,6 +23,7 @@ import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
+import org.apache.hbase.thirdparty.com.google.common.collect.Lists;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -148,10 +149,9 @@ class DirectWriterTest {
 
   private static void write(List<MergedRow> rows, NewFile file) throws IOException {
     try (CellWriter writer = file.open()) {
-      for (MergedRow row : rows) {
-        for (CellRun run : row.runs()) {
-          writer.append(run);
-        }
+      List<CellRun> runs = rows.stream().flatMap(row -> row.runs().stream()).toList();
+      for (List<CellRun> some : Lists.partition(runs, 37)) {
+        writer.append(some);
       }
       writer.finish(Map.of());
     }

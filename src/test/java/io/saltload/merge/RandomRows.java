@@ -7,10 +7,12 @@ import io.saltload.job.Slice;
 import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -54,11 +56,11 @@ public final class RandomRows implements RowSink<Void> {
             MergeSpec.KeyRule.LAYERED,
             random.nextBoolean(),
             List.of());
-    KeyGrouper keys = new KeyGrouper(spec, new Tallies(SLICES), this);
+    Queue<PackedRecord> sorted = new ArrayDeque<>();
     for (byte[] key : distinct(count, 1)) {
-      keys.accept(record(key, random.nextInt(SLICES)));
+      sorted.add(record(key, random.nextInt(SLICES)));
     }
-    keys.finishKey();
+    new KeyGrouper(spec, new Tallies(SLICES), this).drain(sorted::poll);
   }
 
   public static RowCell cell(byte[] key, String family, byte[] qualifier, byte[] value) {
@@ -127,8 +129,8 @@ public final class RandomRows implements RowSink<Void> {
   }
 
   @Override
-  public void write(MergedRow row) {
-    rows.add(row);
+  public void write(List<MergedRow> merged) {
+    rows.addAll(merged);
   }
 
   @Override

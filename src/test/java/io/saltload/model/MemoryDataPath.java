@@ -38,6 +38,7 @@ import io.saltload.problem.SampledCount;
 import io.saltload.shuffle.PackedRecord;
 import io.saltload.source.SourceSlice;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -46,6 +47,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -192,15 +194,12 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
       SideRecords.read(record, tallies, (slice, json) -> {});
     }
     Collector rows = new Collector(new ArrayList<>());
-    KeyGrouper keys = new KeyGrouper(spec, tallies, rows);
-    for (PackedRecord record :
+    Queue<PackedRecord> sorted =
         records.stream()
             .map(bytes -> new PackedRecord(bytes, 0, bytes.length))
             .sorted(PackedRecord.ORDER)
-            .toList()) {
-      keys.accept(record);
-    }
-    keys.finishKey();
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    new KeyGrouper(spec, tallies, rows).drain(sorted::poll);
     tallies.requireWhole();
     return new Merged(spec, tallies, rows.finish());
   }
@@ -401,8 +400,8 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
 
   private record Collector(List<MergedRow> finish) implements RowSink<List<MergedRow>> {
     @Override
-    public void write(MergedRow row) {
-      finish.add(row);
+    public void write(List<MergedRow> rows) {
+      finish.addAll(rows);
     }
 
     @Override

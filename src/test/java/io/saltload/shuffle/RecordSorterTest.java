@@ -127,7 +127,11 @@ class RecordSorterTest {
     List<byte[]> sorted = new ArrayList<>();
     RecordSorter.sort(
         Iterators.transform(parcels, parcel -> parcel._2()),
-        record -> sorted.add(Arrays.copyOfRange(record.bytes(), record.from(), record.to())));
+        source -> {
+          for (PackedRecord record = source.next(); record != null; record = source.next()) {
+            sorted.add(Arrays.copyOfRange(record.bytes(), record.from(), record.to()));
+          }
+        });
     assertThat(sorted.stream().mapToLong(Arrays::hashCode).sum())
         .isEqualTo(records.stream().mapToLong(Arrays::hashCode).sum());
     return sorted.stream().map(RecordSorterTest::keyAndSlot).toList();

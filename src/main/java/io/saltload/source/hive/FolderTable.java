@@ -27,8 +27,10 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
@@ -89,8 +91,10 @@ record FolderTable(
             .flatMap(name -> output.stream().filter(column -> column.name().equals(name)))
             .toList();
     List<Folder> kept = new ArrayList<>(folders);
+    var row = package$.MODULE$.AttributeSeq(seq(columnsInOrder));
     for (Expression condition : site.conditionsOn(names)) {
-      var test = Predicate.create(condition, seq(columnsInOrder));
+      // Starting Spark's code generator takes longer than testing the partitions.
+      var test = Predicate.createInterpreted(BindReferences.bindReference(condition, row, false));
       kept.removeIf(folder -> !test.eval(folder.partition()));
     }
     return new FolderTable(name, columns, partitionColumns, kept, sparkOptions, partitionNames);
