@@ -29,8 +29,8 @@ record RangeSize(int region, long rows, long cells, long bytes) implements Seria
     }
 
     private void add(MergedRow row) {
+      bytes += row.bytes();
       for (CellRun run : row.runs()) {
-        bytes += run.bytes();
         cells += run.count();
       }
       for (MergedRow.Written written : row.written()) {

@@ -44,13 +44,14 @@ public final class RowComparer {
 
   /** HBase agrees if writing the row's cells and markers now would change nothing. */
   void compare(MergedRow expected, Result actual) throws IOException {
-    if (hasOnlyTheValues(expected, actual)) {
+    List<RowCell> cells = expected.cells();
+    if (hasOnlyTheValues(cells, actual)) {
       return;
     }
     List<Mismatch> mismatches = new ArrayList<>();
     int agreeing = 0;
     boolean clearsFamily = false;
-    for (RowCell cell : expected.cells()) {
+    for (RowCell cell : cells) {
       clearsFamily |= cell.clearsFamily();
       Cell found = actual.getColumnLatestCell(cell.getFamilyArray(), cell.getQualifierArray());
       boolean agrees =
@@ -69,7 +70,7 @@ public final class RowComparer {
     }
     boolean hasOwnRow = expected.written().stream().anyMatch(w -> w.kind() != MergedRow.Kind.KEPT);
     if ((clearsFamily || (ownsMaps && hasOwnRow)) && actual.size() > agreeing) {
-      addStrayEntries(expected, actual, mismatches);
+      addStrayEntries(cells, actual, mismatches);
     }
     if (mismatches.isEmpty()) {
       return;
@@ -96,9 +97,9 @@ public final class RowComparer {
   }
 
   /** The common case. Both rows are in HBase's order, so no column has to be searched for. */
-  private static boolean hasOnlyTheValues(MergedRow expected, Result actual) {
+  private static boolean hasOnlyTheValues(List<RowCell> expected, Result actual) {
     int next = 0;
-    for (RowCell cell : expected.cells()) {
+    for (RowCell cell : expected) {
       if (cell.isValue() && (next == actual.size() || !isSame(cell, actual.rawCells()[next++]))) {
         return false;
       }
@@ -112,9 +113,9 @@ public final class RowComparer {
         && CellUtil.matchingValue(expected, stored);
   }
 
-  private void addStrayEntries(MergedRow expected, Result actual, List<Mismatch> mismatches) {
+  private void addStrayEntries(List<RowCell> expected, Result actual, List<Mismatch> mismatches) {
     Set<List<Object>> named = new HashSet<>();
-    for (RowCell cell : expected.cells()) {
+    for (RowCell cell : expected) {
       if (!cell.clearsFamily()) {
         named.add(
             List.of(

@@ -4,7 +4,6 @@ import io.saltload.merge.CellRun;
 import io.saltload.merge.PackedCells;
 import io.saltload.merge.RowCell;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +80,7 @@ final class DirectWriter implements CellWriter {
 
   @Override
   public void append(List<CellRun> given) throws IOException {
-    List<CellRun> runs = bloom.isOfColumns() ? cellsOf(given) : given;
+    List<CellRun> runs = bloom.isOfColumns() ? List.copyOf(CellRun.cellsOf(given)) : given;
     for (int at = 0; at < runs.size(); ) {
       admit(runs, at, at + 1);
       addAcrossBlocks(runs.get(at++));
@@ -89,12 +88,6 @@ final class DirectWriter implements CellWriter {
       admit(runs, at, end);
       at = end;
     }
-  }
-
-  private static List<CellRun> cellsOf(List<CellRun> runs) {
-    List<CellRun> cells = new ArrayList<>();
-    runs.forEach(run -> cells.addAll(run.cells()));
-    return cells;
   }
 
   private void addAcrossBlocks(CellRun run) throws IOException {

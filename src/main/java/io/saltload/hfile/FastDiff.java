@@ -114,7 +114,7 @@ final class FastDiff {
     } else {
       at = Varint.put(out, at, valueLength);
     }
-    int shared = shared(qualifier, qualifierBefore);
+    int shared = run.columns().shared(positionBefore, cell.position());
     at = Varint.put(out, at, keyLength - KeyValue.TIMESTAMP_TYPE_SIZE - qualifier.length + shared);
     at = copy(qualifier, shared, qualifier.length - shared, out, at);
     out[at++] = (byte) run.getTimestamp();

@@ -8,6 +8,7 @@ public final class FamilyColumns {
   private final int firstNumber;
   private final ColumnAddress[] addresses;
   private final byte[][] qualifiers;
+  private final int[] sharedWithLast;
   private final long qualifierBytes;
   private final int longestQualifier;
 
@@ -15,6 +16,10 @@ public final class FamilyColumns {
     firstNumber = from;
     addresses = Arrays.copyOfRange(all, from, to);
     qualifiers = Arrays.stream(addresses).map(ColumnAddress::qualifier).toArray(byte[][]::new);
+    sharedWithLast = new int[qualifiers.length];
+    for (int at = 1; at < qualifiers.length; at++) {
+      sharedWithLast[at] = Arrays.mismatch(qualifiers[at - 1], qualifiers[at]);
+    }
     IntSummaryStatistics lengths =
         Arrays.stream(qualifiers).mapToInt(qualifier -> qualifier.length).summaryStatistics();
     qualifierBytes = lengths.getSum();
@@ -39,6 +44,13 @@ public final class FamilyColumns {
 
   public byte[] qualifier(int position) {
     return qualifiers[position];
+  }
+
+  /** How many leading bytes a qualifier has in common with an earlier one. */
+  public int shared(int earlier, int position) {
+    return position == earlier + 1
+        ? sharedWithLast[position]
+        : Arrays.mismatch(qualifiers[earlier], qualifiers[position]);
   }
 
   int firstNumber() {

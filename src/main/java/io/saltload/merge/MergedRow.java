@@ -1,7 +1,6 @@
 package io.saltload.merge;
 
 import io.saltload.shuffle.PackedRecord;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -43,8 +42,6 @@ public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
 
   /** The cells one by one. */
   public List<RowCell> cells() {
-    List<RowCell> cells = new ArrayList<>();
-    runs.forEach(run -> cells.addAll(run.cells()));
-    return cells;
+    return CellRun.cellsOf(runs);
   }
 }

@@ -160,7 +160,7 @@ public final class PackedCells implements CellRun {
     /** In place of a value's length. */
     public static final int MARKER = -1;
 
-    private final VarintReader packed = new VarintReader(record, from, to);
+    private int unread = from;
     private int position = -1;
     private int nextValue = readPosition();
     private int valueFrom;
@@ -171,7 +171,12 @@ public final class PackedCells implements CellRun {
     }
 
     private int readPosition() {
-      return packed.hasMore() ? packed.varint() - columns.firstNumber() : columns.count();
+      if (unread == to) {
+        return columns.count();
+      }
+      int number = Varint.get(record, unread);
+      unread += Varint.size(number);
+      return number - columns.firstNumber();
     }
 
     public boolean hasCell() {
@@ -187,8 +192,9 @@ public final class PackedCells implements CellRun {
       position = goal;
       valueLength = MARKER;
       if (goal == nextValue && hasCell()) {
-        valueFrom = packed.skipField();
-        valueLength = packed.position() - valueFrom;
+        valueLength = Varint.get(record, unread);
+        valueFrom = unread + Varint.size(valueLength);
+        unread = valueFrom + valueLength;
         nextValue = readPosition();
       }
     }

@@ -2,7 +2,7 @@ package io.saltload.shuffle;
 
 import io.saltload.cell.ByteSink;
 
-/** Writes the numbers and lengths of packed rows, seven bits to a byte, lowest first. */
+/** The numbers and lengths of packed rows, seven bits to a byte, lowest first. */
 public final class Varint {
   private Varint() {}
 
@@ -26,6 +26,27 @@ public final class Varint {
     return at + 1;
   }
 
+  /** The number that starts at {@code start}. */
+  public static int get(byte[] bytes, int start) {
+    byte first = bytes[start];
+    return first >= 0 ? first : getLong(bytes, start);
+  }
+
+  private static int getLong(byte[] bytes, int start) {
+    int value = 0;
+    for (int at = start, shift = 0; ; at++, shift += 7) {
+      value |= (bytes[at] & 0x7F) << shift;
+      if (bytes[at] >= 0) {
+        return value;
+      }
+    }
+  }
+
+  /** How many bytes a number takes. */
+  public static int size(int value) {
+    return value < 0x80 ? 1 : 1 + (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(value)) / 7;
+  }
+
   /** The bytes after their length, as {@link VarintReader#field} reads them. */
   public static void putField(ByteSink out, byte[] bytes) {
     putField(out, bytes, 0, bytes.length);
@@ -47,7 +68,7 @@ public final class Varint {
     if (length < 0x80) {
       out.array()[start] = (byte) length;
     } else {
-      out.insert(start, 0, (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(length)) / 7);
+      out.insert(start, 0, size(length) - 1);
       put(out.array(), start, length);
     }
     return length;

@@ -38,10 +38,7 @@ public final class VarintReader {
 
   /** The next number, which is then still to be read. */
   public int peek() {
-    int start = position;
-    int value = varint();
-    position = start;
-    return value;
+    return Varint.get(bytes, position);
   }
 
   public int position() {
@@ -49,23 +46,9 @@ public final class VarintReader {
   }
 
   public int varint() {
-    byte first = bytes[position];
-    if (first >= 0) {
-      position++;
-      return first;
-    }
-    return longVarint();
-  }
-
-  private int longVarint() {
-    int value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = bytes[position++];
-      value |= (next & 0x7F) << shift;
-      if (next >= 0) {
-        return value;
-      }
-    }
+    int value = peek();
+    position += Varint.size(value);
+    return value;
   }
 
   /** Eight bytes, the most significant first. */

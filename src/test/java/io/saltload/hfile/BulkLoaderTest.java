@@ -165,7 +165,7 @@ class BulkLoaderTest {
             .newFile(conf, path, null, 1);
     try (CellWriter writer = file.open()) {
       for (int row = 0; row < ROWS; row++) {
-        writer.append(RandomRows.cell(key(row), family, QUALIFIER, value(row)));
+        writer.append(List.of(RandomRows.cell(key(row), family, QUALIFIER, value(row))));
       }
       writer.finish(Map.of());
     }

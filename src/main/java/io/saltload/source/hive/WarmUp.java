@@ -7,6 +7,7 @@ import java.security.PrivilegedAction;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.sql.SparkSession;
@@ -23,6 +24,8 @@ import org.apache.spark.sql.internal.SharedState;
 public final class WarmUp {
   private static final String QUERY = "SELECT id, 0 FROM range(2) WHERE id > 0";
 
+  private static final AtomicBoolean PLANNED = new AtomicBoolean();
+
   private WarmUp() {}
 
   /** Starts to load the parser and SQL's functions. Run the result before anything uses Spark. */
@@ -38,13 +41,15 @@ public final class WarmUp {
 
   /**
    * Starts the metastore's client while a query that needs no table is planned, and throws what the
-   * client did. It leaves the metastore alone unless the source is sure to need it.
+   * client did. It leaves the metastore alone unless the source is sure to need it, and acts once
+   * in a JVM.
    */
   static void openMetastore(SparkSession session, Source source) {
     String table = source.table();
     if (table == null
         || table.split("\\.").length > 2
-        || session.conf().getAll().contains("spark.sql.defaultCatalog")) {
+        || session.conf().getAll().contains("spark.sql.defaultCatalog")
+        || PLANNED.getAndSet(true)) {
       return;
     }
     // Loading this class registers Hive's settings, and no other thread may set one meanwhile.
