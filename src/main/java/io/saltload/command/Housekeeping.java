@@ -113,9 +113,9 @@ final class Housekeeping {
       expired = Retention.expired(history, lifetimes, now);
     } while (expired.size() >= count);
     if (!expired.isEmpty()) {
-      Slice mark = expired.get(expired.size() - 1).next(job.zone());
+
       services.folders().clearRejectedRows(expired);
-      lease.record(history, history.without(expired).with(history.state().retiringBefore(mark)));
+      lease.record(history, Retention.without(job, history, expired));
     }
     lease.narrow();
   }

@@ -2,7 +2,6 @@ package io.saltload.command;
 
 import io.saltload.hbase.Tables;
 import io.saltload.job.Slice;
-import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.LeaseHolder;
@@ -142,13 +141,12 @@ public final class Leases {
     History head = ledger.head();
     List<String> ids = new ArrayList<>(folders.slicesIn(folder));
     Stream.ofNullable(head.state().current()).forEach(slice -> ids.add(0, slice.toString()));
-    boolean keyLists = false;
+    boolean keyLists = head.keyListFolders().anyMatch(folder::equals);
     boolean savedRows = false;
     for (List<String> some : Lists.partition(ids, ENTRIES_PER_READ)) {
-      for (Entry entry : ledger.withIds(head, some).entries().values()) {
-        keyLists |= entry.keyListFolders().anyMatch(folder::equals);
-        savedRows |= entry.savedRowFolders().anyMatch(folder::equals);
-      }
+      History page = ledger.withIds(head, some);
+      keyLists |= page.keyListFolders().anyMatch(folder::equals);
+      savedRows |= page.savedRowFolders().anyMatch(folder::equals);
       if (keyLists && savedRows) {
         return;
       }

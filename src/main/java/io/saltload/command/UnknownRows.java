@@ -113,9 +113,7 @@ final class UnknownRows {
             .filter(list -> !list.adopted())
             .forEach(list -> known.add(list.timestamp()));
       }
-      if (history.state().lastUndo() > 0) {
-        known.add(history.state().lastUndo());
-      }
+      history.state().undos().forEach(list -> known.add(list.timestamp()));
     }
     return known;
   }

@@ -58,6 +58,10 @@ public final class Json {
     return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(value);
   }
 
+  public static JsonNode read(String json) throws IOException {
+    return MAPPER.readTree(json);
+  }
+
   /** Reads a stored object, unless its {@code version} says that a later release wrote it. */
   public static JsonNode readStored(byte[] json, int version, String where) throws IOException {
     JsonNode tree = MAPPER.readTree(json);

@@ -44,7 +44,7 @@ public record Entry(
   }
 
   /** The folders whose key lists it needs. */
-  public Stream<String> keyListFolders() {
+  Stream<String> keyListFolders() {
     Stream<RunFiles> ofEarlier =
         undo.stream()
             .map(UndoPoint::earlier)
@@ -56,7 +56,7 @@ public record Entry(
   }
 
   /** The folders whose saved rows it needs. */
-  public Stream<String> savedRowFolders() {
+  Stream<String> savedRowFolders() {
     return Stream.concat(
             Stream.ofNullable(load.savedRows()),
             undo.stream().flatMap(point -> point.savedRows().stream()))

@@ -125,7 +125,7 @@ final class EntryJson {
     return Base64.getDecoder().decode(base64.asText());
   }
 
-  private static JsonNode write(RunFiles files) {
+  static JsonNode write(RunFiles files) {
     ObjectNode json =
         Json.object()
             .put("slice", files.slice())
@@ -134,7 +134,7 @@ final class EntryJson {
     return files.adopted() ? json.put("adopted", true) : json;
   }
 
-  private static RunFiles files(JsonNode json) {
+  static RunFiles files(JsonNode json) {
     return new RunFiles(
         json.path("slice").asText(),
         json.path("timestamp").asLong(),

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +80,18 @@ public record History(
             .findFirst()
             .orElse(null);
     return with(state.withPosition(newest, current));
+  }
+
+  /** The folders whose key lists the state or the entries need. */
+  public Stream<String> keyListFolders() {
+    return Stream.concat(
+        state.undos().stream().map(RunFiles::folder),
+        entries.values().stream().flatMap(Entry::keyListFolders));
+  }
+
+  /** The folders whose saved rows the entries need. */
+  public Stream<String> savedRowFolders() {
+    return entries.values().stream().flatMap(Entry::savedRowFolders);
   }
 
   History asStored() {

@@ -1,6 +1,7 @@
 package io.saltload.ledger;
 
 import io.saltload.job.Slice;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param current in a job whose slices have an order, the slice that was written last
  * @param retiredBefore earlier slices have expired or been retired, and may have no entry
  * @param adoptedAt the highest timestamp that an adoption saw, until the next load begins; else 0
- * @param lastUndo in a job of changes, the timestamp of the cells that the last undo put back
+ * @param undos in a job of changes, the key lists of the cells that undos put back, oldest first
  * @param filled whether a load has begun since the job's columns were last found empty
  */
 public record JobState(
@@ -19,11 +20,11 @@ public record JobState(
     @Nullable Slice retiredBefore,
     UnknownRows unknownRows,
     long adoptedAt,
-    long lastUndo,
+    List<RunFiles> undos,
     boolean filled,
     @Nullable Reload reload) {
   public static final JobState NEW =
-      new JobState(null, null, null, UnknownRows.UNCHECKED, 0, 0, false, null);
+      new JobState(null, null, null, UnknownRows.UNCHECKED, 0, List.of(), false, null);
 
   /** Whether the table has rows in the job's columns that no saltload job wrote. */
   public enum UnknownRows {
@@ -39,33 +40,32 @@ public record JobState(
 
   public JobState withPosition(@Nullable Slice newNewest, @Nullable Slice newCurrent) {
     return new JobState(
-        newNewest, newCurrent, retiredBefore, unknownRows, adoptedAt, lastUndo, filled, reload);
+        newNewest, newCurrent, retiredBefore, unknownRows, adoptedAt, undos, filled, reload);
   }
 
   /** Moves the mark on, never back. */
   public JobState retiringBefore(Slice slice) {
     Slice mark =
         retiredBefore != null && retiredBefore.compareTo(slice) > 0 ? retiredBefore : slice;
-    return new JobState(newest, current, mark, unknownRows, adoptedAt, lastUndo, filled, reload);
+    return new JobState(newest, current, mark, unknownRows, adoptedAt, undos, filled, reload);
   }
 
   public JobState withUnknownRows(UnknownRows known, long newAdoptedAt) {
-    return new JobState(
-        newest, current, retiredBefore, known, newAdoptedAt, lastUndo, filled, reload);
+    return new JobState(newest, current, retiredBefore, known, newAdoptedAt, undos, filled, reload);
   }
 
-  public JobState withLastUndo(long timestamp) {
+  public JobState withUndos(List<RunFiles> value) {
     return new JobState(
-        newest, current, retiredBefore, unknownRows, adoptedAt, timestamp, filled, reload);
+        newest, current, retiredBefore, unknownRows, adoptedAt, value, filled, reload);
   }
 
   public JobState withFilled(boolean value) {
     return new JobState(
-        newest, current, retiredBefore, unknownRows, adoptedAt, lastUndo, value, reload);
+        newest, current, retiredBefore, unknownRows, adoptedAt, undos, value, reload);
   }
 
   public JobState withReload(@Nullable Reload value) {
     return new JobState(
-        newest, current, retiredBefore, unknownRows, adoptedAt, lastUndo, filled, value);
+        newest, current, retiredBefore, unknownRows, adoptedAt, undos, filled, value);
   }
 }

@@ -173,8 +173,8 @@ public final class Lease implements LedgerAccess {
       return after;
     }
     Set<String> folders = new LinkedHashSet<>(holder.folders());
-    folders.addAll(noLonger(before, after, Entry::keyListFolders));
-    folders.addAll(noLonger(before, after, Entry::savedRowFolders));
+    folders.addAll(noLonger(before, after, History::keyListFolders));
+    folders.addAll(noLonger(before, after, History::savedRowFolders));
     offeredFolders.addAll(folders);
     holder = holder.withFolders(folders);
     Map<Address, byte[]> cells = runCell(holder);
@@ -189,12 +189,9 @@ public final class Lease implements LedgerAccess {
   }
 
   private static Set<String> noLonger(
-      History before, History after, Function<Entry, Stream<String>> folders) {
-    Set<String> gone =
-        before.entries().values().stream()
-            .flatMap(folders)
-            .collect(Collectors.toCollection(TreeSet::new));
-    after.entries().values().stream().flatMap(folders).forEach(gone::remove);
+      History before, History after, Function<History, Stream<String>> folders) {
+    Set<String> gone = folders.apply(before).collect(Collectors.toCollection(TreeSet::new));
+    folders.apply(after).forEach(gone::remove);
     return gone;
   }
 

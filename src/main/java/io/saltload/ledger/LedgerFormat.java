@@ -6,6 +6,7 @@ import io.saltload.job.Grain;
 import io.saltload.job.Slice;
 import io.saltload.json.Json;
 import io.saltload.ledger.LedgerStore.Address;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +92,7 @@ final class LedgerFormat {
     cells.put("retired_before", Objects.toString(state.retiredBefore(), ""));
     cells.put("unknown_rows", state.unknownRows().name());
     cells.put("adopted_at", Long.toString(state.adoptedAt()));
-    cells.put("last_undo", Long.toString(state.lastUndo()));
+    cells.put("undos", new String(Json.write(Json.array(state.undos(), EntryJson::write)), UTF_8));
     cells.put("filled", Boolean.toString(state.filled()));
     cells.put(
         "reload", reload == null ? "" : reload.from() + " " + reload.to() + " " + reload.since());
@@ -99,7 +100,7 @@ final class LedgerFormat {
   }
 
   /** {@code stored} has the text of the job's cells by qualifier. One never written is as new. */
-  static JobState state(Map<String, String> stored, Grain grain) {
+  static JobState state(Map<String, String> stored, Grain grain) throws IOException {
     Map<String, String> cells = cellsOf(JobState.NEW);
     cells.putAll(stored);
     Function<String, String> text = name -> cells.getOrDefault(name, "");
@@ -110,7 +111,7 @@ final class LedgerFormat {
         slice(text.apply("retired_before"), grain),
         JobState.UnknownRows.valueOf(text.apply("unknown_rows")),
         Long.parseLong(text.apply("adopted_at")),
-        Long.parseLong(text.apply("last_undo")),
+        Json.list(Json.read(text.apply("undos")), EntryJson::files),
         Boolean.parseBoolean(text.apply("filled")),
         reload.length < 3
             ? null

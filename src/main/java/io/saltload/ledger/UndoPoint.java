@@ -29,7 +29,10 @@ public record UndoPoint(
     UNKNOWN_ROWS
   }
 
-  /** {@code keyLists} are kept only in a job of changes, whose undo writes none. */
+  /**
+   * {@code keyLists} are kept only in a job of changes, whose undo lists only the cells that it
+   * puts back.
+   */
   public record Earlier(Slice slice, Load load, List<RunFiles> keyLists) {}
 
   /** The same starting point, for a further attempt after one that did not finish. */

@@ -16,6 +16,7 @@ final class DeleteMarkers {
   private final Tallies tallies;
   private final ColumnAddress[][] addressesOfLoad;
   private final boolean[] sameColumns;
+  private final PutBackCells putBack;
   private final BitSet removedFrom = new BitSet();
   private final BitSet droppedFrom = new BitSet();
   private final BitSet keptIn = new BitSet();
@@ -30,6 +31,7 @@ final class DeleteMarkers {
       addressesOfLoad[load] = ColumnAddress.of(old, spec.families());
       sameColumns[load] = old.equals(spec.columns());
     }
+    putBack = new PutBackCells(spec.priorLoads(), addressesOfLoad);
   }
 
   /**
@@ -63,8 +65,10 @@ final class DeleteMarkers {
       if (load.role() == PriorLoad.Role.REPLACED) {
         MergedRow.Written now = writtenBy(row, load.replacedBy());
         if (now != null && now.kind() == MergedRow.Kind.KEPT) {
+          putBack.read(prior);
           keep(row, now, number, body);
         } else if (now == null || !isRewritten(now, number, body)) {
+          putBack.read(prior);
           remove(row, now, number, body, prior);
         }
       }
@@ -168,7 +172,7 @@ final class DeleteMarkers {
     }
     for (PackedRecord record : prior) {
       PriorLoad other = spec.priorLoads().get(record.body().varint());
-      if (other.role() == PriorLoad.Role.HISTORY && other.timestamp() <= load.timestamp()) {
+      if (other.role() == PriorLoad.Role.HISTORY && other.timestamp() <= putBack.reach(load)) {
         tally.hide(other.slice());
       }
     }
@@ -178,9 +182,9 @@ final class DeleteMarkers {
     return spec.keyRule() == MergeSpec.KeyRule.LAYERED;
   }
 
-  private static void mark(MergedRow row, ColumnAddress address, PriorLoad load) {
+  private void mark(MergedRow row, ColumnAddress address, PriorLoad load) {
     if (address.familyIndex() >= 0) {
-      row.runs().add(RowCell.marker(row.key(), address, load.timestamp()));
+      row.runs().add(RowCell.marker(row.key(), address, putBack.reach(load, address)));
     }
   }
 

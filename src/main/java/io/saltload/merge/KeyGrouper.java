@@ -87,7 +87,7 @@ public final class KeyGrouper {
 
   private void finishKey() {
     finishSlice();
-    if (!rows.isEmpty() || !prior.isEmpty()) {
+    if (!rows.isEmpty() || builder.needsRowFor(prior)) {
       MergedRow row = builder.build(key, rows, prior);
       merged.add(row);
       heldBytes += (long) BYTES_OF_A_RUN * row.runs().size();

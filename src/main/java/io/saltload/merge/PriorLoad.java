@@ -27,6 +27,11 @@ public record PriorLoad(
     REPLACED,
     /** An earlier slice of changes: removing one of its keys would lose its values too. */
     HISTORY,
+    /**
+     * An undo of changes: the cells that it put back have its timestamp, whichever slice's they
+     * are.
+     */
+    PUT_BACK,
     /** A later slice or another job: its keys are left out. */
     LEFT_OUT
   }

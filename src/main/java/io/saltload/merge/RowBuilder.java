@@ -47,6 +47,16 @@ final class RowBuilder {
     }
   }
 
+  /** Whether a key with no record is the batch's concern. What an undo put back alone is not. */
+  boolean needsRowFor(List<PackedRecord> prior) {
+    for (PackedRecord entry : prior) {
+      if (spec.priorLoads().get(entry.body().varint()).role() != PriorLoad.Role.PUT_BACK) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Takes at most one record for each slice, in order, and the key's entries in key lists. */
   MergedRow build(byte[] key, List<PackedRecord> records, List<PackedRecord> prior) {
     List<CellRun> runs = new ArrayList<>(1);

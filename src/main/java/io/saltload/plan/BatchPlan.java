@@ -46,26 +46,21 @@ public record BatchPlan(
    * A key list that is sorted along with the rows.
    *
    * @param replacedBy the position of the slice that takes its place, if any
-   * @param timestamp the highest that its cells can have
    */
-  public record PriorKeys(
-      RunFiles files, Slice slice, PriorLoad.Role role, int replacedBy, long timestamp) {
+  public record PriorKeys(RunFiles files, Slice slice, PriorLoad.Role role, int replacedBy) {
 
-    static List<PriorKeys> of(Entry entry, PriorLoad.Role role, int replacedBy, long atLeast) {
+    static List<PriorKeys> of(Entry entry, PriorLoad.Role role, int replacedBy) {
       return entry.keyLists().stream()
-          .map(
-              files ->
-                  new PriorKeys(
-                      files, entry.slice(), role, replacedBy, Math.max(files.timestamp(), atLeast)))
+          .map(files -> new PriorKeys(files, entry.slice(), role, replacedBy))
           .toList();
     }
 
     public static List<PriorKeys> leftOut(Entry entry) {
-      return of(entry, PriorLoad.Role.LEFT_OUT, 0, 0);
+      return of(entry, PriorLoad.Role.LEFT_OUT, 0);
     }
 
     public PriorLoad withColumns(List<ColumnName> columns, int mappedColumns) {
-      return new PriorLoad(role, slice, timestamp, replacedBy, columns, mappedColumns);
+      return new PriorLoad(role, slice, files.timestamp(), replacedBy, columns, mappedColumns);
     }
   }
 

@@ -215,11 +215,7 @@ public record ChangesPolicy(Job job) implements SlicePolicy {
     List<BatchPlan.PriorKeys> replaced = new ArrayList<>();
     for (Entry entry : history.entriesOf(slices)) {
       replaced.addAll(
-          BatchPlan.PriorKeys.of(
-              entry,
-              PriorLoad.Role.REPLACED,
-              slices.indexOf(entry.slice()),
-              history.state().lastUndo()));
+          BatchPlan.PriorKeys.of(entry, PriorLoad.Role.REPLACED, slices.indexOf(entry.slice())));
     }
     boolean saves = job.target().keepLoads() > 0 && ChangesLoad.canBeUndone(history, slices);
     return new BatchPlan(
@@ -228,7 +224,7 @@ public record ChangesPolicy(Job job) implements SlicePolicy {
         firstTimestamp,
         MergeSpec.KeyRule.LAYERED,
         marksNulls,
-        replaced,
+        ChangesUndo.withLaterUndos(replaced, history),
         saves ? BatchPlan.Saving.OVERWRITTEN_CELLS : BatchPlan.Saving.NOTHING);
   }
 
@@ -248,7 +244,7 @@ public record ChangesPolicy(Job job) implements SlicePolicy {
   public List<BatchPlan.PriorKeys> earlierKeys(History history, BatchPlan plan) {
     return history.entries().headMap(plan.last()).values().stream()
         .filter(entry -> !plan.slices().contains(entry.slice()))
-        .flatMap(entry -> BatchPlan.PriorKeys.of(entry, PriorLoad.Role.HISTORY, 0, 0).stream())
+        .flatMap(entry -> BatchPlan.PriorKeys.of(entry, PriorLoad.Role.HISTORY, 0).stream())
         .toList();
   }
 

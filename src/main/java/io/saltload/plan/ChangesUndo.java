@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /**
  * The ledger's side of an undo of changes. The cells that it puts back belong to earlier slices but
- * carry its own timestamp, so from then on the job's markers reach up to that time.
+ * carry its own timestamp, so its key list is kept to tell later markers how far they must reach.
  *
  * @param undone the points of the loads that are taken back, newest first
  */
@@ -41,12 +41,32 @@ record ChangesUndo(List<UndoPoint> undone) implements Transition {
     undone.forEach(point -> oldestFirst.addAll(0, point.savedRows()));
     List<BatchPlan.PriorKeys> replaced = new ArrayList<>();
     for (Entry entry : history.entriesOf(slices)) {
-      replaced.addAll(
-          BatchPlan.PriorKeys.of(entry, PriorLoad.Role.REPLACED, 0, history.state().lastUndo()));
+      replaced.addAll(BatchPlan.PriorKeys.of(entry, PriorLoad.Role.REPLACED, 0));
     }
     return Optional.of(
         new Rollback(
-            List.of(slices.get(0)), null, oldestFirst, replaced, slices, new ChangesUndo(undone)));
+            List.of(slices.get(0)),
+            null,
+            oldestFirst,
+            withLaterUndos(replaced, history),
+            slices,
+            new ChangesUndo(undone)));
+  }
+
+  /** Adds the key lists of the undos that may have written the replaced loads' cells again. */
+  static List<BatchPlan.PriorKeys> withLaterUndos(
+      List<BatchPlan.PriorKeys> replaced, History history) {
+    List<BatchPlan.PriorKeys> lists = new ArrayList<>(replaced);
+    for (RunFiles undo : history.state().undos()) {
+      replaced.stream()
+          .filter(load -> load.files().timestamp() < undo.timestamp())
+          .findFirst()
+          .ifPresent(
+              load ->
+                  lists.add(
+                      new BatchPlan.PriorKeys(undo, load.slice(), PriorLoad.Role.PUT_BACK, 0)));
+    }
+    return lists;
   }
 
   @Override
@@ -65,9 +85,9 @@ record ChangesUndo(List<UndoPoint> undone) implements Transition {
             .undoing(UndoPoints.oldest(undone).id())
             .probes(current.probes().expecting(staged.get(0).probes()))
             .build());
-    return history
-        .with(changed.values())
-        .with(history.state().withLastUndo(staged.get(0).load().timestamp()).withFilled(true));
+    List<RunFiles> undos = new ArrayList<>(history.state().undos());
+    undos.add(staged.get(0).files());
+    return history.with(changed.values()).with(history.state().withUndos(undos).withFilled(true));
   }
 
   @Override

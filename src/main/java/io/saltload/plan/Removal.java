@@ -23,7 +23,7 @@ record Removal(boolean retires) implements Transition {
     List<BatchPlan.PriorKeys> replaced = new ArrayList<>();
     for (int position = 0; position < standing.size(); position++) {
       replaced.addAll(
-          BatchPlan.PriorKeys.of(standing.get(position), PriorLoad.Role.REPLACED, position, 0));
+          BatchPlan.PriorKeys.of(standing.get(position), PriorLoad.Role.REPLACED, position));
     }
     List<Slice> slices = standing.stream().map(Entry::slice).toList();
     return slices.isEmpty()

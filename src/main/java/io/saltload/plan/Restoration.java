@@ -45,7 +45,7 @@ record Restoration(Slice holder, List<UndoPoint> undone, BiFunction<History, Sli
             List.of(earlier == null ? entry.slice() : earlier.slice()),
             earlier == null ? null : earlier.load(),
             oldest.savedRows(),
-            BatchPlan.PriorKeys.of(entry, PriorLoad.Role.REPLACED, 0, 0),
+            BatchPlan.PriorKeys.of(entry, PriorLoad.Role.REPLACED, 0),
             undone.stream().map(UndoPoint::slice).distinct().toList(),
             new Restoration(entry.slice(), undone, finish)));
   }

@@ -95,8 +95,8 @@ public final class Retention {
     List<Slice> expired = new ArrayList<>();
     for (Entry entry : history.entries().values()) {
       long written =
-          Stream.concat(
-                  entry.keyLists().stream().map(RunFiles::timestamp), Stream.of(state.lastUndo()))
+          Stream.concat(entry.keyLists().stream(), state.undos().stream())
+              .map(RunFiles::timestamp)
               .reduce(entry.load().timestamp(), Math::max);
       boolean position =
           entry.slice().equals(state.current()) || entry.slice().equals(state.newest());
@@ -106,5 +106,16 @@ public final class Retention {
       expired.add(entry.slice());
     }
     return expired;
+  }
+
+  /** The history without the slices, which have {@link #expired} only once every undo has. */
+  public static History without(Job job, History history, List<Slice> expired) {
+    JobState state = history.state();
+    return history
+        .without(expired)
+        .with(
+            state
+                .retiringBefore(expired.get(expired.size() - 1).next(job.zone()))
+                .withUndos(List.of()));
   }
 }

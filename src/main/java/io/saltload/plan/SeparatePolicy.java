@@ -114,7 +114,7 @@ public record SeparatePolicy(Job job) implements SlicePolicy {
             .flatMap(
                 entry ->
                     BatchPlan.PriorKeys.of(
-                        entry, PriorLoad.Role.REPLACED, slices.indexOf(entry.slice()), 0)
+                        entry, PriorLoad.Role.REPLACED, slices.indexOf(entry.slice()))
                         .stream())
             .toList();
     return new BatchPlan(

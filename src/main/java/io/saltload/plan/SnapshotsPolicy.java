@@ -115,9 +115,7 @@ public record SnapshotsPolicy(Job job) implements SlicePolicy {
         firstTimestamp,
         MergeSpec.KeyRule.ONE_SLICE,
         marksNulls,
-        current == null
-            ? List.of()
-            : BatchPlan.PriorKeys.of(current, PriorLoad.Role.REPLACED, 0, 0),
+        current == null ? List.of() : BatchPlan.PriorKeys.of(current, PriorLoad.Role.REPLACED, 0),
         job.target().keepLoads() > 0 ? BatchPlan.Saving.LOADED_ROWS : BatchPlan.Saving.NOTHING);
   }
 

@@ -42,6 +42,41 @@ class RollbackTest {
   }
 
   @Test
+  void afterAnUndoACorrectionRemovesWhatWasPutBackAndSparesOtherWriters() {
+    Shop shop = new Shop().slicesAre("changes");
+    shop.target += ", keep_loads: 1";
+    String stays = "('w','red',1), ('x','red',1), ('y','red',1), ('z','red',1)";
+    shop.hive(7, stays + ", ('apart','red',1), ('undone','red',1), ('bare',NULL,1)");
+    shop.run(7).exits(0);
+    shop.put("apart", "colour", "before the load");
+    shop.hive(8, "('undone','blue',8), ('bare','blue',8)").run(8).exits(0);
+    shop.put("bare", "colour", "before the undo");
+    shop.command("undo").exits(0);
+    assertThat(shop.hbase()).containsEntry("undone", cells("red", 1));
+
+    shop.hive(7, stays).followAdvice(shop.run(7).fails(3, "DROPPED_KEYS")).exits(0);
+    assertThat(shop.hbase())
+        .containsOnlyKeys("w", "x", "y", "z", "apart", "bare")
+        .containsEntry("apart", Map.of("d:colour", "before the load"))
+        .containsEntry("bare", Map.of("d:colour", "before the undo"));
+  }
+
+  @Test
+  void aLaterUndoLeavesAloneTheKeysThatOnlyAnEarlierUndoWrote() {
+    Shop shop = new Shop().slicesAre("changes");
+    shop.target += ", keep_loads: 1";
+    shop.hive(7, "('old','red',7)").hive(8, "('a','red',8)").backfill(7, 8).exits(0);
+    shop.hive(8, "('a','red',8), ('old','blue',8)").run(8).exits(0);
+    shop.command("undo").exits(0);
+    shop.hive(8, "('a','teal',8)").run(8).exits(0);
+    shop.put("old", "colour", "theirs");
+    shop.command("undo").exits(0);
+
+    assertThat(shop.hbase())
+        .containsOnly(entry("a", cells("red", 8)), entry("old", cells("theirs", 7)));
+  }
+
+  @Test
   void withNoSavedRowsAnUndoNeedsTheSourceAsItWas() {
     Shop shop = new Shop().slicesAre("snapshots").hive(7, GOOD).hive(8, GARBAGE);
     shop.run(7).exits(0);

@@ -20,7 +20,7 @@ import io.saltload.job.BoundJob;
 import io.saltload.job.Job;
 import io.saltload.job.JobFile;
 import io.saltload.job.Slice;
-import io.saltload.ledger.Entry;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.Runs;
 import io.saltload.plan.Request;
@@ -242,9 +242,8 @@ class MemoryWorld implements World {
       Job any = services(job, Duration.ZERO).job();
       for (MemoryLedger row : ledgers.values()) {
         Ledger ledger = new Ledger(row, any);
-        for (Entry entry : ledger.whole().entries().values()) {
-          Stream.concat(entry.keyListFolders(), entry.savedRowFolders()).forEach(needed::add);
-        }
+        History history = ledger.whole();
+        Stream.concat(history.keyListFolders(), history.savedRowFolders()).forEach(needed::add);
         Runs runs = ledger.runs();
         Stream.concat(runs.running().stream(), runs.dead().stream())
             .forEach(run -> needed.addAll(run.folders()));
