@@ -79,8 +79,22 @@ final class DirectWriter implements CellWriter {
   }
 
   @Override
-  public void append(List<CellRun> given) throws IOException {
-    List<CellRun> runs = bloom.isOfColumns() ? List.copyOf(CellRun.cellsOf(given)) : given;
+  public void append(List<CellRun> runs) throws IOException {
+    if (bloom.isOfColumns()) {
+      // Such a filter has to see each cell.
+      for (CellRun run : runs) {
+        fillBlocks(List.copyOf(run.cells()));
+      }
+    } else {
+      fillBlocks(runs);
+    }
+  }
+
+  /**
+   * Runs that fit whole have a loop of their own. Java would otherwise compile all that a block's
+   * end takes into the loop for each row, and do so again for each new file.
+   */
+  private void fillBlocks(List<CellRun> runs) throws IOException {
     for (int at = 0; at < runs.size(); ) {
       admit(runs, at, at + 1);
       addAcrossBlocks(runs.get(at++));

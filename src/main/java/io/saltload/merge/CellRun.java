@@ -1,6 +1,5 @@
 package io.saltload.merge;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** Cells that follow each other in a row, all of one family and one time. */
@@ -33,10 +32,4 @@ public sealed interface CellRun permits RowCell, PackedCells {
 
   /** The cells one by one. */
   List<RowCell> cells();
-
-  static List<RowCell> cellsOf(List<CellRun> runs) {
-    List<RowCell> cells = new ArrayList<>();
-    runs.forEach(run -> cells.addAll(run.cells()));
-    return cells;
-  }
 }

@@ -1,6 +1,7 @@
 package io.saltload.merge;
 
 import io.saltload.shuffle.PackedRecord;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -42,6 +43,8 @@ public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
 
   /** The cells one by one. */
   public List<RowCell> cells() {
-    return CellRun.cellsOf(runs);
+    List<RowCell> cells = new ArrayList<>();
+    runs.forEach(run -> cells.addAll(run.cells()));
+    return cells;
   }
 }
