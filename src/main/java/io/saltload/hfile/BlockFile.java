@@ -1,6 +1,6 @@
 package io.saltload.hfile;
 
-import java.io.BufferedOutputStream;
+import io.saltload.cell.ByteSink;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
@@ -24,6 +24,7 @@ final class BlockFile implements Closeable {
   private static final int BUFFER_BYTES = 256 << 10;
 
   private final OutputStream out;
+  private final ByteSink buffer = new ByteSink();
   private final HFileContext context;
   private final HFileBlockDefaultEncodingContext compressor;
   private final DataChecksum checksum;
@@ -46,7 +47,7 @@ final class BlockFile implements Closeable {
             context.getChecksumType().getDataChecksumType(), context.getBytesPerChecksum());
     compressor =
         new HFileBlockDefaultEncodingContext(file.conf(), null, new byte[HEADER_BYTES], context);
-    out = new BufferedOutputStream(file.create(), BUFFER_BYTES);
+    out = file.create();
   }
 
   Block write(BlockType type, Content content) throws IOException {
@@ -72,8 +73,11 @@ final class BlockFile implements Closeable {
     at = Bytes.putInt(stored, at, context.getBytesPerChecksum());
     Bytes.putInt(stored, at, storedLength);
     checksum.calculateChunkedSums(stored, 0, storedLength, sums, 0);
-    out.write(stored, 0, storedLength);
-    out.write(sums);
+    buffer.put(stored, 0, storedLength);
+    buffer.put(sums);
+    if (buffer.length() >= BUFFER_BYTES) {
+      flush();
+    }
     position += written.bytesOnDisk();
     uncompressedBytes += length;
     return written;
@@ -85,7 +89,13 @@ final class BlockFile implements Closeable {
   }
 
   void writeTrailer(byte[] trailer) throws IOException {
-    out.write(trailer);
+    buffer.put(trailer);
+    flush();
+  }
+
+  private void flush() throws IOException {
+    out.write(buffer.array(), 0, buffer.length());
+    buffer.truncate(0);
   }
 
   @Override

@@ -38,10 +38,7 @@ abstract class DataBlock {
     int next = from;
     for (; next < runs.size() && plainBytes + runs.get(next).bytes() <= blockSize; next++) {
       if (runs.get(next) instanceof PackedCells packed) {
-        for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); ) {
-          add(at.cell());
-          addFollowing(packed, at, blockSize);
-        }
+        addWhole(packed);
       } else {
         add((RowCell) runs.get(next));
       }
@@ -49,17 +46,21 @@ abstract class DataBlock {
     return next;
   }
 
+  void addWhole(PackedCells run) {
+    for (PackedCells.Cursor at = run.cursor(); at.hasCell(); at.advance()) {
+      add(at.cell());
+    }
+  }
+
   abstract void encodeFirst(RowCell cell);
 
   abstract void encode(RowCell cell, RowCell before);
 
   /**
-   * Comes after the cursor's cell was added. It moves the cursor on, and may add the cells that it
-   * meets while the block is under {@code blockSize}.
+   * Comes after the cursor's cell was added. It may add the markers that follow it, if the block
+   * then stays under {@code blockSize}, and move the cursor to the last of them.
    */
-  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize) {
-    at.advance();
-  }
+  void addMarkers(PackedCells run, PackedCells.Cursor at, int blockSize) {}
 
   abstract BlockType end();
 }

@@ -106,9 +106,9 @@ final class DirectWriter implements CellWriter {
 
   private void addAcrossBlocks(CellRun run) throws IOException {
     if (run instanceof PackedCells packed) {
-      for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); ) {
+      for (PackedCells.Cursor at = packed.cursor(); at.hasCell(); at.advance()) {
         addCell(at.cell());
-        block.addFollowing(packed, at, blockSize);
+        block.addMarkers(packed, at, blockSize);
       }
     } else {
       addCell((RowCell) run);

@@ -87,9 +87,13 @@ final class FastDiff {
     block.truncate(at);
   }
 
-  /** The same for the cursor's cell after an earlier one of its run: row and time are the same. */
-  static void putDifference(
-      ByteSink block,
+  /**
+   * The same for the cursor's cell after an earlier one of its run, so with the same row and time.
+   * It writes into an array that has room, and returns where the cell ends.
+   */
+  static int putNext(
+      byte[] out,
+      int start,
       PackedCells run,
       PackedCells.Cursor cell,
       int positionBefore,
@@ -99,8 +103,6 @@ final class FastDiff {
     byte[] qualifierBefore = run.columns().qualifier(positionBefore);
     int valueLength = Math.max(0, cell.valueLength());
     int keyLength = run.sharedBytes() - KeyValue.KEYVALUE_INFRASTRUCTURE_SIZE + qualifier.length;
-    int start = block.extend(MOST_GROWTH + keyLength + valueLength);
-    byte[] out = block.array();
     int at = start + 1;
     int flags = MOST_SHARED_TIMESTAMP_BYTES;
     if (qualifier.length == qualifierBefore.length) {
@@ -127,7 +129,7 @@ final class FastDiff {
       at = copy(run.record(), cell.valueFrom(), valueLength, out, at);
     }
     out[start] = (byte) flags;
-    block.truncate(at);
+    return at;
   }
 
   /** How much of row length, row, family and qualifier is shared, then the rest but the family. */

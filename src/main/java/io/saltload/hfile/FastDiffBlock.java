@@ -3,6 +3,7 @@ package io.saltload.hfile;
 import io.saltload.cell.ByteSink;
 import io.saltload.merge.PackedCells;
 import io.saltload.merge.RowCell;
+import java.util.Objects;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.io.hfile.BlockType;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -36,6 +37,12 @@ final class FastDiffBlock extends DataBlock {
       return new Markers(run, bytes.array(), ends, plainEnds);
     }
 
+    /** Writes those after the column {@code first} up to {@code last}, and returns their end. */
+    int copy(int first, int last, byte[] out, int start) {
+      System.arraycopy(bytes, ends[first], out, start, ends[last] - ends[first]);
+      return start + ends[last] - ends[first];
+    }
+
     boolean fit(PackedCells run) {
       return like.columns().equals(run.columns())
           && like.sharedBytes() == run.sharedBytes()
@@ -56,43 +63,55 @@ final class FastDiffBlock extends DataBlock {
   }
 
   @Override
-  void addFollowing(PackedCells run, PackedCells.Cursor at, int blockSize) {
-    int position = at.position();
-    int valueFrom = at.valueFrom();
-    int valueLength = at.valueLength();
-    for (at.advance(); at.hasCell() && plainBytes < blockSize; at.advance()) {
-      FastDiff.putDifference(bytes, run, at, position, valueFrom, valueLength);
-      plainBytes +=
-          run.sharedBytes()
-              + run.columns().qualifier(at.position()).length
-              + Math.max(0, at.valueLength());
-      if (at.valueLength() == MARKER && at.nextValue() > at.position() + 1) {
-        addMarkers(run, at, blockSize);
+  void addWhole(PackedCells run) {
+    PackedCells.Cursor cell = run.cursor();
+    encode(cell.cell(), Objects.requireNonNull(last));
+    int end = bytes.extend((int) run.bytes() + run.count() * FastDiff.MOST_GROWTH);
+    byte[] out = bytes.array();
+    while (true) {
+      if (cell.markersFollow()) {
+        end = markersLike(run).copy(cell.position(), cell.nextValue() - 1, out, end);
+        cell.moveTo(cell.nextValue() - 1);
       }
-      position = at.position();
-      valueFrom = at.valueFrom();
-      valueLength = at.valueLength();
+      int position = cell.position();
+      int valueFrom = cell.valueFrom();
+      int valueLength = cell.valueLength();
+      cell.advance();
+      if (!cell.hasCell()) {
+        bytes.truncate(end);
+        plainBytes += (int) run.bytes();
+        last = run.cell(position, valueFrom, valueLength);
+        return;
+      }
+      end = FastDiff.putNext(out, end, run, cell, position, valueFrom, valueLength);
     }
-    last = run.cell(position, valueFrom, valueLength);
   }
 
-  /** Those that follow the cursor's, if all of them fit. The cursor then stands on the last. */
-  private void addMarkers(PackedCells run, PackedCells.Cursor at, int blockSize) {
+  @Override
+  void addMarkers(PackedCells run, PackedCells.Cursor at, int blockSize) {
+    if (at.markersFollow()) {
+      Markers markers = markersLike(run);
+      int first = at.position();
+      int end = at.nextValue() - 1;
+      long plain = markers.plainEnds()[end] - markers.plainEnds()[first];
+      if (plainBytes + plain < blockSize) {
+        int start = bytes.extend(markers.ends()[end] - markers.ends()[first]);
+        markers.copy(first, end, bytes.array(), start);
+        plainBytes += (int) plain;
+        at.moveTo(end);
+        last = at.cell();
+      }
+    }
+  }
+
+  private Markers markersLike(PackedCells run) {
     int slot = (int) (31L * run.sharedBytes() + run.getTimestamp()) & (recentMarkers.length - 1);
     Markers markers = recentMarkers[slot];
     if (markers == null || !markers.fit(run)) {
       markers = Markers.of(run);
       recentMarkers[slot] = markers;
     }
-    int first = at.position();
-    int end = at.nextValue() - 1;
-    long plain = markers.plainEnds()[end] - markers.plainEnds()[first];
-    if (plainBytes + plain < blockSize) {
-      bytes.put(
-          markers.bytes(), markers.ends()[first], markers.ends()[end] - markers.ends()[first]);
-      plainBytes += (int) plain;
-      at.moveTo(end);
-    }
+    return markers;
   }
 
   @Override

@@ -75,6 +75,18 @@ final class DeleteMarkers {
     }
   }
 
+  /** Whether the row of one slice's values replaces one load's, and needs no marker for that. */
+  boolean isRewritten(MergedRow row, List<PackedRecord> prior) {
+    VarintReader body = prior.get(0).body();
+    int number = body.varint();
+    PriorLoad load = spec.priorLoads().get(number);
+    MergedRow.Written now = row.written().get(0);
+    return prior.size() == 1
+        && load.role() == PriorLoad.Role.REPLACED
+        && load.replacedBy() == now.slice()
+        && isRewritten(now, number, body);
+  }
+
   /** The common case in a rerun: the same columns get values again. */
   private boolean isRewritten(MergedRow.Written now, int load, VarintReader oldColumns) {
     return sameColumns[load] && oldColumns.restEquals(now.columns());

@@ -209,6 +209,11 @@ public final class PackedCells implements CellRun {
       return nextValue;
     }
 
+    /** Whether this cell is a marker, and so is the next. */
+    public boolean markersFollow() {
+      return valueLength == MARKER && nextValue > position + 1;
+    }
+
     /** In {@link #record}. */
     public int valueFrom() {
       return valueFrom;

@@ -9,17 +9,26 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /** A bounded sample of rows: those with the lowest hashes, however the input was split. */
 final class ProbeSample implements Serializable {
-  private static final long serialVersionUID = 2L;
+  private static final long serialVersionUID = 3L;
 
   private final int size;
-  private transient TreeMap<Long, Probe> byHash = new TreeMap<>();
+  private transient Queue<Row> highestFirst = new PriorityQueue<>();
   private long limit = Long.MAX_VALUE;
+
+  private record Row(long hash, Probe probe) implements Comparable<Row> {
+    @Override
+    public int compareTo(Row other) {
+      return Long.compare(other.hash, hash);
+    }
+  }
 
   ProbeSample(int size) {
     this.size = size;
@@ -31,40 +40,42 @@ final class ProbeSample implements Serializable {
 
   /** The probe names its column. */
   void add(long hash, Probe probe) {
-    byHash.put(hash, probe);
-    if (byHash.size() > size) {
-      limit = byHash.pollLastEntry().getKey();
+    if (wants(hash)) {
+      highestFirst.add(new Row(hash, probe));
+      if (highestFirst.size() > size) {
+        limit = highestFirst.remove().hash();
+      }
     }
   }
 
   void addAll(ProbeSample other) {
-    other.byHash.headMap(limit).forEach(this::add);
+    other.highestFirst.forEach(row -> add(row.hash(), row.probe()));
   }
 
   List<Probe> probes() {
-    return List.copyOf(byHash.values());
+    return highestFirst.stream().sorted(Comparator.reverseOrder()).map(Row::probe).toList();
   }
 
   /** As one array: Java's serialization takes long over the thousand records of each task. */
   private void writeObject(ObjectOutputStream out) throws IOException {
     ByteSink packed = new ByteSink();
-    byHash.forEach(
-        (hash, probe) -> {
-          packed.putBits(hash, Long.BYTES);
-          Varint.putField(packed, probe.key());
-          Varint.putField(packed, Objects.requireNonNull(probe.family()).getBytes(UTF_8));
-          Varint.putField(packed, Objects.requireNonNull(probe.qualifier()));
-          packed.putBits(probe.timestamp(), Long.BYTES);
-        });
+    for (Row row : highestFirst) {
+      Probe probe = row.probe();
+      packed.putBits(row.hash(), Long.BYTES);
+      Varint.putField(packed, probe.key());
+      Varint.putField(packed, Objects.requireNonNull(probe.family()).getBytes(UTF_8));
+      Varint.putField(packed, Objects.requireNonNull(probe.qualifier()));
+      packed.putBits(probe.timestamp(), Long.BYTES);
+    }
     out.defaultWriteObject();
     out.writeObject(packed.copyFrom(0));
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
-    byHash = new TreeMap<>();
+    highestFirst = new PriorityQueue<>();
     for (VarintReader packed = new VarintReader((byte[]) in.readObject(), 0); packed.hasMore(); ) {
-      byHash.put(
+      add(
           packed.fixedLong(),
           new Probe(
               packed.field(),

@@ -6,6 +6,7 @@ import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
 import io.saltload.shuffle.VarintReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
@@ -21,6 +22,9 @@ final class RowBuilder {
 
   /** At the number of each family's first column, unless that is a map. */
   private final @Nullable FamilyColumns[] families;
+
+  /** Null unless one family has all of the columns. */
+  private final @Nullable FamilyColumns onlyFamily;
 
   private final DeleteMarkers markers;
   private final ByteSink columns = new ByteSink();
@@ -45,6 +49,8 @@ final class RowBuilder {
       families[number] = family;
       number += family == null ? 1 : family.count();
     }
+    FamilyColumns first = families.length == 0 ? null : families[0];
+    onlyFamily = first != null && first.count() == addresses.length ? first : null;
   }
 
   /** Whether a key with no record is the batch's concern. What an undo put back alone is not. */
@@ -59,29 +65,48 @@ final class RowBuilder {
 
   /** Takes at most one record for each slice, in order, and the key's entries in key lists. */
   MergedRow build(byte[] key, List<PackedRecord> records, List<PackedRecord> prior) {
-    List<CellRun> runs = new ArrayList<>(1);
-    List<MergedRow.Written> written = new ArrayList<>(records.size());
-    MergedRow row = new MergedRow(key, runs, written);
-    boolean hasRejected = false;
-    for (int at = 0; at < records.size(); at++) {
-      hasRejected |= addSlice(row, records.get(at)) == MergedRow.Kind.KEPT;
+    MergedRow plain = records.size() == 1 ? plainRow(key, records.get(0)) : null;
+    if (plain != null && (prior.isEmpty() || markers.isRewritten(plain, prior))) {
+      return plain;
     }
-    int ownRuns = runs.size();
-    if (spec.keyRule() == MergeSpec.KeyRule.ONE_SLICE && written.size() > 1) {
-      tallies.of(written.get(1).slice()).overlaps().add(Printable.bytes(key));
+    MergedRow row = new MergedRow(key, new ArrayList<>(), new ArrayList<>());
+    if (plain != null) {
+      row.runs().addAll(plain.runs());
+      row.written().addAll(plain.written());
+    } else {
+      records.forEach(record -> addSlice(row, record));
     }
-    if (hasRejected || !prior.isEmpty()) {
-      markers.apply(row, prior);
+    int ownRuns = row.runs().size();
+    if (spec.keyRule() == MergeSpec.KeyRule.ONE_SLICE && row.written().size() > 1) {
+      tallies.of(row.written().get(1).slice()).overlaps().add(Printable.bytes(key));
     }
-    return records.size() > 1 || runs.size() > ownRuns ? inOrder(row) : row;
+    markers.apply(row, prior);
+    return records.size() > 1 || row.runs().size() > ownRuns ? inOrder(row) : row;
+  }
+
+  /** The row if it is just values of one family, as most are. That needs no lists that grow. */
+  private @Nullable MergedRow plainRow(byte[] key, PackedRecord record) {
+    VarintReader body = record.cells();
+    if (onlyFamily == null || !body.hasMore() || body.peek() >= deleteNumber) {
+      return null;
+    }
+    int slice = record.slot() - 1;
+    columns.truncate(0);
+    PackedCells run =
+        new PackedCells(key, onlyFamily, spec.timestamp(slice), spec.marksNulls(), body, columns);
+    requireEnd(body, key);
+    countLoaded(slice, run.values(), run);
+    return new MergedRow(
+        key,
+        Collections.singletonList(run),
+        Collections.singletonList(
+            new MergedRow.Written(slice, MergedRow.Kind.VALUES, columns.copyFrom(0), record)));
   }
 
   /** Brings the tallies' samples up to date with the rows that were built. */
   void sample() {
     for (Candidate row : candidates) {
-      if (row.sample().wants(row.hash())) {
-        row.sample().add(row.hash(), probeOf(row.run()));
-      }
+      row.sample().add(row.hash(), probeOf(row.run()));
     }
     candidates.clear();
   }
@@ -93,7 +118,7 @@ final class RowBuilder {
     return new MergedRow(row.key(), List.copyOf(cells), row.written());
   }
 
-  private MergedRow.Kind addSlice(MergedRow row, PackedRecord record) {
+  private void addSlice(MergedRow row, PackedRecord record) {
     int slice = record.slot() - 1;
     VarintReader body = record.cells();
     int first = body.hasMore() ? body.peek() : 0;
@@ -101,7 +126,7 @@ final class RowBuilder {
       if (spec.keyRule() != MergeSpec.KeyRule.RESTORED) {
         row.written().add(new MergedRow.Written(slice, MergedRow.Kind.KEPT, NOTHING, record));
       }
-      return MergedRow.Kind.KEPT;
+      return;
     }
     columns.truncate(0);
     MergedRow.Kind kind =
@@ -110,7 +135,6 @@ final class RowBuilder {
       tallies.of(slice).clear(row.key());
     }
     row.written().add(new MergedRow.Written(slice, kind, columns.copyFrom(0), record));
-    return kind;
   }
 
   private MergedRow.Kind addDelete(MergedRow row, int slice) {
@@ -145,22 +169,31 @@ final class RowBuilder {
         number += family.count();
       }
     }
-    if (body.hasMore()) {
-      throw new IllegalStateException(
-          "The cells of " + Printable.bytes(row.key()) + " are not in the order of their columns");
-    }
-    Tally tally = tallies.of(slice);
+    requireEnd(body, row.key());
     if (values == 0) {
-      tally.empty++;
+      tallies.of(slice).empty++;
       return MergedRow.Kind.ALL_NULL;
     }
+    countLoaded(slice, values, longestLived(row.runs(), firstRun));
+    return MergedRow.Kind.VALUES;
+  }
+
+  private static void requireEnd(VarintReader body, byte[] key) {
+    if (body.hasMore()) {
+      throw new IllegalStateException(
+          "The cells of " + Printable.bytes(key) + " are not in the order of their columns");
+    }
+  }
+
+  private void countLoaded(int slice, int values, CellRun longestLived) {
+    Tally tally = tallies.of(slice);
     tally.loaded++;
     tally.cells += values;
-    long ofKey = XXH64.hashUnsafeBytes(row.key(), Platform.BYTE_ARRAY_OFFSET, row.key().length, 1);
+    byte[] key = longestLived.getRowArray();
+    long ofKey = XXH64.hashUnsafeBytes(key, Platform.BYTE_ARRAY_OFFSET, key.length, 1);
     if (tally.sample.wants(ofKey)) {
-      candidates.add(new Candidate(tally.sample, ofKey, longestLived(row.runs(), firstRun)));
+      candidates.add(new Candidate(tally.sample, ofKey, longestLived));
     }
-    return MergedRow.Kind.VALUES;
   }
 
   /** Returns how many entries the map has. */

@@ -7,6 +7,7 @@ import io.saltload.cell.Values;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Assembly {
   private final Step[] steps;
+  private final Step[] guardedSteps;
   private final byte[] trail;
   private final byte[] separator;
   private final @Nullable SaltOfRest saltOfRest;
@@ -60,6 +62,7 @@ final class Assembly {
       constant.put(field.suffixAndSeparator());
     }
     steps = compiled.toArray(Step[]::new);
+    guardedSteps = compiled.stream().filter(step -> step.guarded != null).toArray(Step[]::new);
     trail = constant.copyFrom(0);
     saltOfRest = pending;
   }
@@ -77,12 +80,30 @@ final class Assembly {
     if (saltOfRest != null) {
       fillSalt(saltOfRest, out);
     }
-    for (Step step : steps) {
-      if (step.guarded != null && touchesSeparator(step, out)) {
+    for (Step step : guardedSteps) {
+      if (touchesSeparator(step, out)) {
         throw new UnfitValue(
-            step.guarded, "contains the key's separator, or forms it with a neighbour");
+            Objects.requireNonNull(step.guarded),
+            "contains the key's separator, or forms it with a neighbour");
       }
     }
+  }
+
+  /**
+   * Does what {@link #write} does, for a salt's input. That is a method of its own if it can be:
+   * one that reached itself through a salt would take Java several times as long to compile.
+   */
+  KeyField.Writer inputWriter() {
+    return saltOfRest == null && guardedSteps.length == 0 ? this::join : this::write;
+  }
+
+  private void join(Values row, ByteSink out) {
+    out.truncate(0);
+    for (Step step : steps) {
+      out.put(step.lead);
+      step.writer.write(row, out);
+    }
+    out.put(trail);
   }
 
   private void fillSalt(SaltOfRest pending, ByteSink key) {

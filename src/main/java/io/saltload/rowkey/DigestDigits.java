@@ -5,7 +5,6 @@ import java.security.DigestException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import org.apache.commons.codec.binary.Hex;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some hex digits of digests. Keys are salted by something that many rows share, so it remembers
@@ -25,7 +24,7 @@ final class DigestDigits implements Salt.Hasher {
   private final char[] hex;
 
   /** Each holds the digits and then their input. */
-  private final @Nullable ByteSink[] slots = new ByteSink[1 << SLOT_BITS];
+  private final byte[][] slots = new byte[1 << SLOT_BITS][];
 
   DigestDigits(MessageDigest algorithm, int skipped, int digits, boolean upperCase) {
     this.algorithm = algorithm;
@@ -34,21 +33,25 @@ final class DigestDigits implements Salt.Hasher {
     this.lowerCase = !upperCase;
     this.digest = new byte[algorithm.getDigestLength()];
     this.hex = new char[2 * digest.length];
+    Arrays.fill(slots, Bytes.NONE);
   }
 
   @Override
   public void append(ByteSink input, ByteSink out) {
     int at = slotOf(input);
-    ByteSink slot = slots[at];
-    if (slot == null) {
-      slot = new ByteSink(digits + input.length());
-      slots[at] = slot;
-      compute(input, slot);
-    } else if (!Arrays.equals(
-        slot.array(), digits, slot.length(), input.array(), 0, input.length())) {
-      compute(input, slot);
+    if (!holds(slots[at], input)) {
+      slots[at] = compute(input);
     }
-    out.put(slot.array(), 0, digits);
+    out.put(slots[at], 0, digits);
+  }
+
+  private boolean holds(byte[] slot, ByteSink input) {
+    int length = slot.length - digits;
+    int differing = length ^ input.length();
+    for (int i = 0; i < Math.min(length, input.length()); i++) {
+      differing |= slot[digits + i] ^ input.array()[i];
+    }
+    return differing == 0;
   }
 
   private static int slotOf(ByteSink input) {
@@ -63,7 +66,7 @@ final class DigestDigits implements Salt.Hasher {
     return (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
   }
 
-  private void compute(ByteSink input, ByteSink slot) {
+  private byte[] compute(ByteSink input) {
     algorithm.update(input.array(), 0, input.length());
     try {
       algorithm.digest(digest, 0, digest.length);
@@ -71,10 +74,11 @@ final class DigestDigits implements Salt.Hasher {
       throw new IllegalStateException(e);
     }
     Hex.encodeHex(digest, 0, (skipped + digits + 1) / 2, lowerCase, hex, 0);
-    slot.truncate(0);
+    byte[] slot = new byte[digits + input.length()];
     for (int i = 0; i < digits; i++) {
-      slot.put(hex[skipped + i]);
+      slot[i] = (byte) hex[skipped + i];
     }
-    slot.put(input.array(), 0, input.length());
+    System.arraycopy(input.array(), 0, slot, digits, input.length());
+    return slot;
   }
 }

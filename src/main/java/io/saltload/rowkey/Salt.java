@@ -44,7 +44,7 @@ public abstract sealed class Salt implements Serializable
 
   /** Replaces what a sink holds with the hasher's input: the fields, joined with nothing. */
   KeyField.Writer inputWriter(List<KeyField> of, LocalDateTime slice) {
-    return new Assembly(of, Bytes.NONE, slice)::write;
+    return new Assembly(of, Bytes.NONE, slice).inputWriter();
   }
 
   Encoding encoding() {
