@@ -40,6 +40,7 @@ public final class ByteSink {
     return offset;
   }
 
+  /** Rare, and kept apart so that Java compiles less into each caller of {@link #extend}. */
   private void grow(int count) {
     int needed = Math.addExact(length, count);
     byte[] larger = new byte[Math.max(needed, bytes.length * 2)];

@@ -44,9 +44,7 @@ final class RowSaver implements RowSink.RowByRow<Manifest.KeyListEntry> {
                 hbase.table(),
                 settings.columns(),
                 (row, stored) ->
-                    save(
-                        row,
-                        stored.isEmpty() ? new byte[0] : cells.namesAndValues(stored.rawCells())));
+                    save(row, stored.isEmpty() ? new byte[0] : cells.savedRow(stored.rawCells())));
   }
 
   @Override

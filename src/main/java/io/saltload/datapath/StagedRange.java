@@ -88,7 +88,7 @@ record StagedRange(
     private void listKeys(List<MergedRow> rows) throws IOException {
       for (MergedRow row : rows) {
         for (MergedRow.Written written : row.written()) {
-          keyList.write(written.slice(), row.key(), written.columns());
+          keyList.write(written.slice(), row.key(), written.listed());
         }
       }
     }

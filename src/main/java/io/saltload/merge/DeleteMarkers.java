@@ -31,7 +31,7 @@ final class DeleteMarkers {
       addressesOfLoad[load] = ColumnAddress.of(old, spec.families());
       sameColumns[load] = old.equals(spec.columns());
     }
-    putBack = new PutBackCells(spec.priorLoads(), addressesOfLoad);
+    putBack = new PutBackCells(spec, addressesOfLoad);
   }
 
   /**
@@ -42,6 +42,7 @@ final class DeleteMarkers {
     if (!prior.isEmpty()) {
       removedFrom.clear();
       droppedFrom.clear();
+      putBack.read(prior);
       replace(row, prior);
     }
     for (int at = row.written().size() - 1; at >= 0; at--) {
@@ -65,10 +66,8 @@ final class DeleteMarkers {
       if (load.role() == PriorLoad.Role.REPLACED) {
         MergedRow.Written now = writtenBy(row, load.replacedBy());
         if (now != null && now.kind() == MergedRow.Kind.KEPT) {
-          putBack.read(prior);
           keep(row, now, number, body);
         } else if (now == null || !isRewritten(now, number, body)) {
-          putBack.read(prior);
           remove(row, now, number, body, prior);
         }
       }

@@ -48,4 +48,9 @@ public record MergeSpec(
   static int rejectNumber(List<ColumnName> columns) {
     return columns.size() + 1;
   }
+
+  /** After the saved cells that a load overwrote: their names and timestamps follow. */
+  static int originalsNumber(List<ColumnName> columns) {
+    return columns.size() + 2;
+  }
 }

@@ -14,9 +14,15 @@ public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
   /**
    * @param slice a position in the batch
    * @param columns the number of each column that has a value, and after a map's, the qualifier
+   * @param listed what the key list gets: the columns, or if an undo of changes puts them back,
+   *     each with the timestamp that it had
    * @param record the row as it was packed
    */
-  public record Written(int slice, Kind kind, byte[] columns, PackedRecord record) {
+  public record Written(int slice, Kind kind, byte[] columns, byte[] listed, PackedRecord record) {
+    Written(int slice, Kind kind, byte[] columns, PackedRecord record) {
+      this(slice, kind, columns, columns, record);
+    }
+
     /** Like {@link #columns}, with each value after its name. */
     public byte[] cells() {
       return record.cells().rest();

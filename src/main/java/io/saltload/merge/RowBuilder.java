@@ -94,7 +94,9 @@ final class RowBuilder {
     columns.truncate(0);
     PackedCells run =
         new PackedCells(key, onlyFamily, spec.timestamp(slice), spec.marksNulls(), body, columns);
-    requireEnd(body, key);
+    if (body.hasMore()) {
+      return null;
+    }
     countLoaded(slice, run.values(), run);
     return new MergedRow(
         key,
@@ -106,7 +108,9 @@ final class RowBuilder {
   /** Brings the tallies' samples up to date with the rows that were built. */
   void sample() {
     for (Candidate row : candidates) {
-      row.sample().add(row.hash(), probeOf(row.run()));
+      if (row.sample().wants(row.hash())) {
+        row.sample().add(row.hash(), probeOf(row.run()));
+      }
     }
     candidates.clear();
   }
@@ -134,7 +138,18 @@ final class RowBuilder {
     if (kind != MergedRow.Kind.VALUES) {
       tallies.of(slice).clear(row.key());
     }
-    row.written().add(new MergedRow.Written(slice, kind, columns.copyFrom(0), record));
+    byte[] names = columns.copyFrom(0);
+    byte[] listed = kind == MergedRow.Kind.DELETE || !body.hasMore() ? names : originals(body, row);
+    row.written().add(new MergedRow.Written(slice, kind, names, listed, record));
+  }
+
+  /** Nothing else can follow a row's cells. */
+  private byte[] originals(VarintReader body, MergedRow row) {
+    if (body.varint() != MergeSpec.originalsNumber(spec.columns())) {
+      throw new IllegalStateException(
+          "The cells of " + Printable.bytes(row.key()) + " are not in the order of their columns");
+    }
+    return body.rest();
   }
 
   private MergedRow.Kind addDelete(MergedRow row, int slice) {
@@ -169,20 +184,13 @@ final class RowBuilder {
         number += family.count();
       }
     }
-    requireEnd(body, row.key());
+
     if (values == 0) {
       tallies.of(slice).empty++;
       return MergedRow.Kind.ALL_NULL;
     }
     countLoaded(slice, values, longestLived(row.runs(), firstRun));
     return MergedRow.Kind.VALUES;
-  }
-
-  private static void requireEnd(VarintReader body, byte[] key) {
-    if (body.hasMore()) {
-      throw new IllegalStateException(
-          "The cells of " + Printable.bytes(key) + " are not in the order of their columns");
-    }
   }
 
   private void countLoaded(int slice, int values, CellRun longestLived) {

@@ -7,6 +7,7 @@ import io.saltload.shuffle.Varint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -14,10 +15,12 @@ import org.apache.hadoop.hbase.CellUtil;
 /** Writes cells that were read from HBase in the forms of key lists and of saved rows. */
 public final class StoredCells {
   private final Map<ColumnName, Integer> numbers = new HashMap<>();
+  private final int originalsNumber;
   private final ByteSink out = new ByteSink();
 
   /** Where a column is there twice, the first counts. */
   public StoredCells(List<ColumnName> columns) {
+    originalsNumber = MergeSpec.originalsNumber(columns);
     for (int number = 0; number < columns.size(); number++) {
       numbers.putIfAbsent(columns.get(number), number);
     }
@@ -25,12 +28,27 @@ public final class StoredCells {
 
   /** As in {@link MergedRow.Written#columns}. Cells of other columns are left out. */
   public byte[] names(Cell[] cells) {
-    return write(cells, false);
+    out.truncate(0);
+    putNames(cells, cell -> {});
+    return out.copyFrom(0);
   }
 
-  /** As in a record, with each value after its name. */
-  public byte[] namesAndValues(Cell[] cells) {
-    return write(cells, true);
+  /**
+   * As in a record, with each value after its name. The names follow again with their timestamps,
+   * which tell whose cells an undo puts back.
+   */
+  public byte[] savedRow(Cell[] cells) {
+    out.truncate(0);
+    putNames(
+        cells,
+        cell ->
+            Varint.putField(
+                out, cell.getValueArray(), cell.getValueOffset(), cell.getValueLength()));
+    if (out.length() > 0) {
+      Varint.put(out, originalsNumber);
+      putNames(cells, cell -> out.putBits(cell.getTimestamp(), Long.BYTES));
+    }
+    return out.copyFrom(0);
   }
 
   /** The names of the first {@code count} columns, none of which is a map's. */
@@ -40,8 +58,7 @@ public final class StoredCells {
     return names.copyFrom(0);
   }
 
-  private byte[] write(Cell[] cells, boolean withValues) {
-    out.truncate(0);
+  private void putNames(Cell[] cells, Consumer<Cell> afterEach) {
     for (Cell cell : cells) {
       String family = new String(CellUtil.cloneFamily(cell), UTF_8);
       byte[] qualifier = CellUtil.cloneQualifier(cell);
@@ -52,11 +69,8 @@ public final class StoredCells {
         if (named == null) {
           Varint.putField(out, qualifier);
         }
-        if (withValues) {
-          Varint.putField(out, cell.getValueArray(), cell.getValueOffset(), cell.getValueLength());
-        }
+        afterEach.accept(cell);
       }
     }
-    return out.copyFrom(0);
   }
 }

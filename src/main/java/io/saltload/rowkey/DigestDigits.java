@@ -45,6 +45,7 @@ final class DigestDigits implements Salt.Hasher {
     out.put(slots[at], 0, digits);
   }
 
+  /** A miss has no branch of its own: one first taken late makes Java compile the caller again. */
   private boolean holds(byte[] slot, ByteSink input) {
     int length = slot.length - digits;
     int differing = length ^ input.length();

@@ -61,6 +61,27 @@ class RollbackTest {
         .containsEntry("bare", Map.of("d:colour", "before the undo"));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void anotherProgramsValueIsStillItsOwnAfterUndosHavePutItBack(int undos) {
+    Shop shop = new Shop().slicesAre("changes");
+    shop.target += ", keep_loads: 1";
+    String stays = "('w','red',1), ('x','red',1), ('y','red',1)";
+    shop.hive(7, stays + ", ('shared','red',1), ('ours','red',1)").run(7).exits(0);
+    shop.put("shared", "colour", "theirs");
+    shop.hive(8, "('shared','blue',8), ('ours','blue',8)");
+    for (int undo = 0; undo < undos; undo++) {
+      shop.run(8).exits(0);
+      shop.command("undo").exits(0);
+    }
+    assertThat(shop.hbase()).containsEntry("shared", cells("theirs", 1));
+
+    shop.hive(7, stays).followAdvice(shop.run(7).fails(3, "DROPPED_KEYS")).exits(0);
+    assertThat(shop.hbase())
+        .containsOnlyKeys("w", "x", "y", "shared")
+        .containsEntry("shared", Map.of("d:colour", "theirs"));
+  }
+
   @Test
   void aLaterUndoLeavesAloneTheKeysThatOnlyAnEarlierUndoWrote() {
     Shop shop = new Shop().slicesAre("changes");

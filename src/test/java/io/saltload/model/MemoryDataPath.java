@@ -242,7 +242,7 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
     for (MergedRow row : merged.rows()) {
       for (MergedRow.Written written : row.written()) {
         String slice = plan.slices().get(written.slice()).toString();
-        folder.keys.add(new Listed(slice, row.key(), written.columns()));
+        folder.keys.add(new Listed(slice, row.key(), written.listed()));
         if (plan.saving() == BatchPlan.Saving.LOADED_ROWS
             && written.kind() == MergedRow.Kind.VALUES) {
           folder.rows.add(new Listed(slice, row.key(), written.cells()));
@@ -250,7 +250,7 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
       }
       if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS) {
         byte[] cells =
-            new StoredCells(folder.columns).namesAndValues(cells(table.visible(text(row.key()))));
+            new StoredCells(folder.columns).savedRow(cells(table.visible(text(row.key()))));
         folder.rows.add(new Listed(plan.first().toString(), row.key(), cells));
       }
     }
@@ -382,6 +382,7 @@ final class MemoryDataPath implements DataPath, TableReader, JobSource {
                     bytes(cell.key()),
                     bytes(cell.family()),
                     bytes(cell.qualifier()),
+                    cell.timestamp(),
                     bytes(cell.value())))
         .toArray(Cell[]::new);
   }
