@@ -7,13 +7,10 @@ import static io.saltload.bench.Workload.SELLERS;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.job.Slice;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -84,30 +81,29 @@ public final class Bench implements Callable<Integer> {
   }
 
   private void nulls() throws IOException {
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     String[] earlier = {"--slice", Workload.lastHours(2).get(0).toString()};
     for (int round = 0; round < rounds; round++) {
       Rig.Load small = rig.prepare(Workload.SPARSE, SMALL, 2, REGIONS);
       Rig.Load full = rig.prepare(Workload.SPARSE, Workload.SPARSE.rows, 2, REGIONS);
-      add(
-          table,
+      table.add(
           "into an empty table",
           rig.saltload(full, "run", earlier),
           rig.saltload(small, "run", earlier));
       for (String label : List.of("a new slice beside it", "a rerun of that slice")) {
-        add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+        table.add(label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
       }
       rig.drop(small);
       rig.drop(full);
     }
-    print("SPARSE, where each NULL needs a marker once the table has rows", table);
+    table.print("SPARSE, where each NULL needs a marker once the table has rows");
   }
 
   /**
    * saltload, hbase-spark and {@code close} take turns in every round. The others run in the first.
    */
   private void race(Workload workload, long rows, Contender... close) throws IOException {
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     Set<String> contents = new HashSet<>();
     Set<Contender> always = EnumSet.of(SALTLOAD, HBASE_SPARK);
     always.addAll(pairOnly ? List.of() : List.of(close));
@@ -116,12 +112,12 @@ public final class Bench implements Callable<Integer> {
         double small = timeAndDrop(contender, rig.prepare(workload, SMALL, 1, REGIONS));
         Rig.Load load = rig.prepare(workload, rows, 1, REGIONS);
         double whole = rig.time(contender, load);
-        add(table, contender.label, whole, small);
+        table.add(contender.label, whole, small);
         if (contender == SALTLOAD) {
           System.err.println(
               "  " + rig.report().get("seconds") + rig.report().get("start_up_seconds"));
         } else if (contender == Contender.PUTS) {
-          add(table, contender.label + ", then a flush to HFiles", whole + rig.flush(load), small);
+          table.add(contender.label + ", then a flush to HFiles", whole + rig.flush(load), small);
         }
         if (contender != Contender.BARE_SCAN) {
           long start = System.nanoTime();
@@ -137,42 +133,40 @@ public final class Bench implements Callable<Integer> {
     if (contents.size() != 1) {
       throw new IllegalStateException("The tables differ: " + contents);
     }
-    print(workload + ", all tables equal: " + contents.iterator().next(), table);
+    table.print(workload + ", all tables equal: " + contents.iterator().next());
   }
 
   private void skewAndRerun() throws IOException {
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     for (int round = 0; round < rounds; round++) {
       addLoadAndRerun(table);
       addFirstLoad(table, "one salt", Workload.ONE_SALT, SELLERS.rows, REGIONS);
       addFirstLoad(table, "one region", SELLERS, SELLERS.rows, 1);
     }
-    print("Skew and reruns", table);
+    table.print("Skew and reruns");
   }
 
-  private void addLoadAndRerun(Map<String, Timings> table) throws IOException {
+  private void addLoadAndRerun(Timings table) throws IOException {
     Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
     Rig.Load full = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
     for (String label : List.of("first load", "rerun that replaces the slice")) {
-      add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+      table.add(label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
     }
     rig.drop(small);
     rig.drop(full);
   }
 
   private void undo() throws IOException {
-    Map<String, Timings> table = new LinkedHashMap<>();
-
+    Timings table = new Timings();
     for (int round = 0; round < rounds; round++) {
       addFirstLoad(table, "first load", SELLERS, SELLERS.rows, REGIONS);
       rig.keepLoads = 1;
       Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
       Rig.Load full = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
       for (String label : List.of("first load, keep_loads: 1", "rerun, keep_loads: 1")) {
-        add(table, label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+        table.add(label, rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
       }
-      add(
-          table,
+      table.add(
           "undo of the rerun",
           rig.saltload(full, "undo", SLICE),
           rig.saltload(small, "undo", SLICE));
@@ -180,7 +174,7 @@ public final class Bench implements Callable<Integer> {
       rig.drop(small);
       rig.drop(full);
     }
-    print("Saved rows and undo", table);
+    table.print("Saved rows and undo");
   }
 
   /** Returns the seconds that a command took on a loaded table. */
@@ -197,29 +191,29 @@ public final class Bench implements Callable<Integer> {
   private void afterALoad(String label, Timed command) throws IOException {
     String heap = rig.heap;
     rig.heap = "1g";
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     for (int round = 0; round < rounds; round++) {
       Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
       Rig.Load full = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
-      add(table, "load", rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
-      add(table, label, command.on(full), command.on(small));
+      table.add("load", rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
+      table.add(label, command.on(full), command.on(small));
       rig.drop(small);
       rig.drop(full);
     }
     rig.heap = heap;
-    print("In a 1 GiB heap", table);
+    table.print("In a 1 GiB heap");
   }
 
   private void scale() throws IOException {
     String heap = rig.heap;
     rig.heap = "1g";
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     for (int round = 0; round < rounds; round++) {
       addFirstLoad(table, "4 million rows", SELLERS, SELLERS.rows, REGIONS);
       addFirstLoad(table, "40 million rows", SELLERS, 10 * SELLERS.rows, REGIONS);
     }
     rig.heap = heap;
-    print("In a 1 GiB heap", table);
+    table.print("In a 1 GiB heap");
     Rig.Load load = rig.prepare(SELLERS, SMALL, 1, 1);
     rig.drop(load);
     System.out.printf(
@@ -231,30 +225,26 @@ public final class Bench implements Callable<Integer> {
 
   private void backfill() throws IOException {
     List<Slice> hours = Workload.lastHours(48);
-    Map<String, Timings> table = new LinkedHashMap<>();
+    Timings table = new Timings();
     int files = 0;
     for (int round = 0; round < rounds; round++) {
-      add(
-          table,
-          "run, 1 slice",
-          timeAndDrop(SALTLOAD, rig.prepare(SELLERS, 500, hours.size(), 4)),
-          0);
+      table.add(
+          "run, 1 slice", timeAndDrop(SALTLOAD, rig.prepare(SELLERS, 500, hours.size(), 4)), 0);
       Rig.Load load = rig.prepare(SELLERS, 500, hours.size(), 4);
       String[] range = {"--from", hours.get(0).toString(), "--to", Workload.SLICE.toString()};
-      add(table, "backfill, 48 slices", rig.saltload(load, "backfill", range), 0);
+      table.add("backfill, 48 slices", rig.saltload(load, "backfill", range), 0);
       for (JsonNode region : rig.report().get("regions")) {
         files = Math.max(files, region.get("files").asInt());
       }
       rig.drop(load);
     }
-    print("Slices of 500 rows, nothing subtracted; most files in a region: " + files, table);
+    table.print("Slices of 500 rows, nothing subtracted; most files in a region: " + files);
   }
 
-  private void addFirstLoad(
-      Map<String, Timings> table, String label, Workload workload, long rows, int regions)
+  private void addFirstLoad(Timings table, String label, Workload workload, long rows, int regions)
       throws IOException {
     double small = timeAndDrop(SALTLOAD, rig.prepare(workload, SMALL, 1, regions));
-    add(table, label, timeAndDrop(SALTLOAD, rig.prepare(workload, rows, 1, regions)), small);
+    table.add(label, timeAndDrop(SALTLOAD, rig.prepare(workload, rows, 1, regions)), small);
     if (rig.report().get("rows_loaded").asLong() != rows) {
       throw new IllegalStateException("Rows are missing: " + rig.report());
     }
@@ -265,44 +255,5 @@ public final class Bench implements Callable<Integer> {
     double seconds = rig.time(contender, load);
     rig.drop(load);
     return seconds;
-  }
-
-  private static void add(Map<String, Timings> table, String label, double whole, double small) {
-    table.computeIfAbsent(label, any -> new Timings()).add(label, whole, small);
-  }
-
-  private static void print(String title, Map<String, Timings> table) {
-    System.out.printf("%n%s%n", title);
-    System.out.printf("%-38s %5s %9s %9s %9s%n", "median", "runs", "whole s", "net s", "net ratio");
-    double first = Timings.median(table.values().iterator().next().net);
-    table.forEach(
-        (label, times) -> {
-          double whole = Timings.median(times.whole);
-          double net = Timings.median(times.net);
-          System.out.printf(
-              Locale.ROOT,
-              "%-38s %5d %9.1f %9.1f %9.2f%n",
-              label,
-              times.net.size(),
-              whole,
-              net,
-              net / first);
-        });
-  }
-
-  private static final class Timings {
-    private final List<Double> whole = new ArrayList<>();
-    private final List<Double> net = new ArrayList<>();
-
-    void add(String label, double seconds, double small) {
-      whole.add(seconds);
-      net.add(seconds - small);
-      System.err.printf(Locale.ROOT, "%s: %.1f s less %.1f s%n", label, seconds, small);
-    }
-
-    static double median(List<Double> values) {
-      List<Double> sorted = values.stream().sorted().toList();
-      return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    }
   }
 }

@@ -148,6 +148,7 @@ final class Rig implements AutoCloseable {
         .forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
     command.addAll(arguments);
     File log = root.resolve("last-run.log").toFile();
+    IdleMachine.await();
     long start = System.nanoTime();
     Process process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log).start();
