@@ -155,9 +155,10 @@ public record ChangesPolicy(Job job) implements SlicePolicy {
     if (current != null && current.suspect()) {
       Slice start = history.entries().firstKey();
       if (request.reloadFrom() == null || request.reloadFrom().compareTo(start) > 0) {
+        Slice from = Collections.min(List.of(start, first));
         Entries.requireNotSuspect(
             List.of(current),
-            "Replay all of its changes: " + request.suggest().replay(start, last(history, goal)));
+            "Replay all of its changes: " + request.suggest().replay(from, last(history, goal)));
       }
     }
     Entries.requireNotOlder(history, first, goal, request);
