@@ -35,12 +35,14 @@ public record AdoptedSlice(
               .keyLists(List.of(RunFiles.written(files.slice(), newest, files.folder())))
               .build();
     }
+    // A restore may spare the older adopted cells, and then shows only in what it brings back.
+    List<Probe> absent = entry == null ? List.of() : entry.probes().absent();
     // Earlier lists stay where they can: they know columns that the job no longer maps, and cells
     // that a stalled run may still deliver.
     return Entry.of(slice, LoadState.ADOPTED, Load.ofAdoptedRows(files.timestamp(), rows))
         .edit()
         .wholeRows(rows)
-        .probes(new Probes(probes, List.of(), List.of()))
+        .probes(new Probes(probes, List.of(), absent))
         .keyLists(
             entry == null || entry.is(LoadState.ADOPTED)
                 ? List.of()

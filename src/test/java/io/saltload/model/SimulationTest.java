@@ -34,6 +34,22 @@ class SimulationTest {
             "LEASE_LOST");
   }
 
+  /** The slice that is asked for lies before the only one in the ledger, which was withdrawn. */
+  @Test
+  void theAdvisedReplayOfLostChangesDoesNotRunBackwards() {
+    Map<String, Integer> outcomes = new TreeMap<>();
+    play(100_230, outcomes);
+    assertThat(outcomes).containsKey("LOAD_LOST").doesNotContainKey("BUG");
+  }
+
+  /** A rejected row kept its cells, so they show both after the adoption and after the restore. */
+  @Test
+  void aRestoreIsNoticedAfterAdoptingRowsOfSeveralLoads() {
+    Map<String, Integer> outcomes = new TreeMap<>();
+    play(102_244, outcomes);
+    assertThat(outcomes).containsKeys("adopt 0", "LOAD_LOST");
+  }
+
   static void play(long seed, Map<String, Integer> outcomes) {
     Duration ttl = seed % 4 == 3 ? Duration.ofHours(3) : null;
     new RandomHistory(new MemoryWorld(ttl), seed, outcomes).play(STEPS_PER_HISTORY);
