@@ -6,13 +6,18 @@ import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.State;
 import io.saltload.merge.ChangeRule;
+import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
 import io.saltload.plan.Request;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a load of a job with {@code write: changed} may rely on what the table has. */
@@ -41,9 +46,23 @@ final class ChangeRules {
       doubt = Optional.of("another job is loading the same columns");
     }
     doubt.ifPresent(why -> services.log().note("Every row is written, because " + why + "."));
+    long since = last.load().timestamp();
     return doubt.isPresent()
         ? ChangeRule.writingAll(period)
-        : new ChangeRule(last.load().timestamp(), period);
+        : new ChangeRule(since, period, emptyFamilies(services.table(), found.columns(), since));
+  }
+
+  /** Probes can miss a family that was dropped and added again, since that disables no table. */
+  private static Set<String> emptyFamilies(TargetReads table, List<ColumnName> columns, long since)
+      throws IOException {
+    Set<String> empty = new HashSet<>();
+    for (var family :
+        columns.stream().collect(Collectors.groupingBy(ColumnName::family)).entrySet()) {
+      if (!table.hasAnyUpTo(family.getValue(), since)) {
+        empty.add(family.getKey());
+      }
+    }
+    return empty;
   }
 
   /** At half of the TTL, a row outlasts any pause between loads that does not make all rows due. */

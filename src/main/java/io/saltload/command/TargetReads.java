@@ -21,6 +21,9 @@ public interface TargetReads {
   /** Whether the columns' families have a cell or marker of that time, even a hidden one. */
   boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException;
 
+  /** Whether the columns have a cell that is no newer than that time. */
+  boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException;
+
   /** When the table was last created or enabled, by HBase's clock. */
   long enabledAt() throws IOException;
 

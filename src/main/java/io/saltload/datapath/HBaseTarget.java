@@ -136,6 +136,13 @@ final class HBaseTarget implements TargetReads {
   }
 
   @Override
+  public boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException {
+    List<ColumnName> there = existing(columns);
+    return !there.isEmpty()
+        && hbase.onTable(table().name(), table -> ColumnReads.hasUpTo(table, there, timestamp));
+  }
+
+  @Override
   public long enabledAt() throws IOException {
     return hbase.onTable(TableName.META_TABLE_NAME, meta -> Tables.enabledAt(meta, table().name()));
   }

@@ -109,6 +109,11 @@ public final class ColumnReads {
     return firstCell(table, rawScan(columns).setTimestamp(timestamp)).isPresent();
   }
 
+  public static boolean hasUpTo(Table table, List<ColumnName> columns, long timestamp)
+      throws IOException {
+    return firstCell(table, scan(columns).setTimeRange(0, timestamp + 1)).isPresent();
+  }
+
   /** Only a raw scan shows delete markers, and it cannot name columns. */
   static Scan rawScan(List<ColumnName> columns) {
     return scan(columns.stream().map(ColumnName::wholeFamily).toList()).setRaw(true);

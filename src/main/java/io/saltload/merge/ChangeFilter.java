@@ -46,6 +46,7 @@ final class ChangeFilter {
         isSame
             && !wasOverwritten
             && rule.skipsRows()
+            && !fillsEmptyFamily(row)
             && !rule.isDue(ProbeSample.hashOf(row.key()), spec.firstTimestamp());
     if (now.kind() == MergedRow.Kind.VALUES) {
       count(skipped);
@@ -61,6 +62,18 @@ final class ChangeFilter {
   /** Whether another program has written the last row since the load before. */
   boolean wasOverwritten() {
     return wasOverwritten;
+  }
+
+  private boolean fillsEmptyFamily(MergedRow row) {
+    if (!rule.emptyFamilies().isEmpty()) {
+      for (CellRun run : row.runs()) {
+        if (run.values() > 0
+            && rule.emptyFamilies().contains(spec.families().get(run.familyIndex()).name())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static long digestOf(PackedRecord record) {

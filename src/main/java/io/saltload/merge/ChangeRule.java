@@ -1,17 +1,20 @@
 package io.saltload.merge;
 
 import java.io.Serializable;
+import java.util.Set;
 
 /**
  * Which rows a load leaves out because the table already has them.
  *
  * @param since the timestamp of the load that it builds on, or 0 if it writes every row
  * @param rewriteMillis the longest that a row may go unwritten, or {@link Lifetimes#FOREVER}
+ * @param emptyFamilies those that have no cell of an earlier load
  */
-public record ChangeRule(long since, long rewriteMillis) implements Serializable {
+public record ChangeRule(long since, long rewriteMillis, Set<String> emptyFamilies)
+    implements Serializable {
   /** The load still lists its rows' digests, and counts what differs. */
   public static ChangeRule writingAll(long rewriteMillis) {
-    return new ChangeRule(0, rewriteMillis);
+    return new ChangeRule(0, rewriteMillis, Set.of());
   }
 
   public boolean skipsRows() {

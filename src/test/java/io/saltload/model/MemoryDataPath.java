@@ -141,6 +141,12 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
   }
 
   @Override
+  public boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException {
+    fuse.before();
+    return ColumnReads.hasUpTo(MemoryScans.of(table), columns, timestamp);
+  }
+
+  @Override
   public long enabledAt() throws IOException {
     fuse.before();
     return table.enabledAt();

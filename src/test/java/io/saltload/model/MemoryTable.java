@@ -114,6 +114,11 @@ final class MemoryTable {
     replace(entries);
   }
 
+  /** As if it were dropped and added again, for which the table stays enabled. */
+  void empty(String family) {
+    replace(snapshot().stream().filter(entry -> !entry.family().equals(family)).toList());
+  }
+
   private void replace(List<Entry> entries) {
     rows = new TreeMap<>();
     entries.forEach(this::add);

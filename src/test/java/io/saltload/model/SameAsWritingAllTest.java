@@ -70,7 +70,7 @@ class SameAsWritingAllTest {
       String key = "k" + random.nextInt(KEYS);
       String value = "v" + random.nextInt(3);
       Duration time = Duration.ofMinutes(random.nextInt(200));
-      switch (random.nextInt(20)) {
+      switch (random.nextInt(21)) {
         case 0, 1 -> source.put(key, key + "=" + value + (random.nextBoolean() ? "+" + value : ""));
         case 2 -> source.put(key, random.nextBoolean() ? key + "=NULL" : "!" + key + "=" + value);
         case 3 -> source.remove(key);
@@ -99,6 +99,10 @@ class SameAsWritingAllTest {
               job -> publish(job).meeting(Trap.at("row", Fault.KILL)).tries("run 1"));
           both("its lease runs out", job -> job.after(Duration.ofMinutes(2)));
           load();
+        }
+        case 13 -> {
+          String family = random.nextBoolean() ? "d" : "t";
+          both("family " + family + " is made anew", job -> job.world.table.empty(family));
         }
         default -> load();
       }

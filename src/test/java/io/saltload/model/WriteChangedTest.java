@@ -150,6 +150,14 @@ class WriteChangedTest {
   }
 
   @Test
+  void aFamilyThatWasDroppedAndAddedAgainIsFilled() {
+    String rows = "a=1+tag b=1+tag c=1";
+    Script job = job(Target.NEVER, null).loads(1, rows).then(world -> world.table.empty("t"));
+
+    job.loads(2, rows).counts(0, 0, 1, 2).does("verify 2").loads(3, rows).counts(0, 0, 3, 0);
+  }
+
+  @Test
   void cellsThatAnotherJobDeliversLateAreNotLeftInPlace() {
     Script job = loaded().has(2, ROWS);
     Script changes =
