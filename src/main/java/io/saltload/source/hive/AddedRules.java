@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
@@ -35,10 +36,18 @@ final class AddedRules {
       return List.of();
     }
     return Plans.nodes(analyzed).stream()
-        .flatMap(node -> list(node.expressions()).stream())
-        .filter(
-            value -> !((value instanceof Alias alias ? alias.child() : value) instanceof Attribute))
+        .flatMap(
+            node ->
+                list(node.expressions()).stream()
+                    .filter(value -> node instanceof Filter || !passesOn(value)))
         .map(Expression::sql)
         .toList();
+  }
+
+  /** Such columns are left out, so that one added to a table makes no slice stale. */
+  private static boolean passesOn(Expression value) {
+    return value instanceof Alias alias
+        ? alias.child() instanceof Attribute column && column.name().equals(alias.name())
+        : value instanceof Attribute;
   }
 }

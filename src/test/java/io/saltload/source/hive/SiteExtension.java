@@ -5,8 +5,10 @@ import static io.saltload.source.Plans.seq;
 
 import io.saltload.source.Plans;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.View;
@@ -29,6 +32,9 @@ import scala.runtime.BoxedUnit;
 public final class SiteExtension {
   /** The tables whose column v is masked, each with the letter that stands for it. */
   public final Map<String, String> masks = new HashMap<>();
+
+  /** The tables that show only the rows in which their last data column, a BOOLEAN, is true. */
+  public final Set<String> filtered = new HashSet<>();
 
   /** What is thrown when a query reads a table. */
   public final Map<String, Supplier<Exception>> denials = new HashMap<>();
@@ -102,10 +108,14 @@ public final class SiteExtension {
   private LogicalPlan guard(LogicalPlan node) {
     boolean isView = node instanceof View view && !view.isTempView();
     String mask = masks.get(tableOf(node));
-    if (node.getTagValue(DONE).isDefined() || (!isView && mask == null)) {
+    boolean isFiltered = filtered.contains(tableOf(node));
+    if (node.getTagValue(DONE).isDefined() || (!isView && mask == null && !isFiltered)) {
       return node;
     }
     node.setTagValue(DONE, true);
+    if (isFiltered) {
+      return new Filter(((HiveTableRelation) node).dataCols().last(), node);
+    }
     return isView
         ? new WrappedView(node)
         : new Project(

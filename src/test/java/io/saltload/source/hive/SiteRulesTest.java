@@ -82,6 +82,20 @@ class SiteRulesTest {
   }
 
   @Test
+  void soDoesARowFilterThatIsOnlyAColumn() {
+    CLUSTER.sql(
+        "CREATE TABLE posts (k STRING, is_public BOOLEAN) PARTITIONED BY (d STRING, h STRING) STORED AS ORC",
+        "INSERT INTO posts VALUES ('a', true, '20261230', '07'), ('b', false, '20261230', '07')");
+    String source = "table: posts, " + HOURLY;
+    String all = survey(open(source), SEVEN).version();
+
+    SITE.filtered.add("posts");
+
+    assertThat(keys(open(source), SEVEN)).containsExactly("a@0");
+    assertThat(survey(open(source), SEVEN).version()).isNotEqualTo(all);
+  }
+
+  @Test
   void aDenialIsNeitherABugNorRetried() {
     for (Supplier<Exception> denial :
         List.<Supplier<Exception>>of(
