@@ -20,6 +20,8 @@
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <opentelemetry.version>1.49.0</opentelemetry.version>
     <iceberg.spark>3.5</iceberg.spark>
+    <iceberg.version>1.10.1</iceberg.version>
+    <delta.artifact>delta-spark</delta.artifact>
     <delta.version>3.3.2</delta.version>
     <release.spark>spark3</release.spark>
     <release.name>saltload-${project.version}-${release.spark}</release.name>
@@ -280,7 +282,7 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-${iceberg.spark}_${scala.binary.version}</artifactId>
-      <version>1.10.1</version>
+      <version>${iceberg.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -291,7 +293,7 @@
     </dependency>
     <dependency>
       <groupId>io.delta</groupId>
-      <artifactId>delta-spark_${scala.binary.version}</artifactId>
+      <artifactId>${delta.artifact}_${scala.binary.version}</artifactId>
       <version>${delta.version}</version>
       <scope>test</scope>
       <exclusions>
@@ -844,6 +846,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Together with spark4: Spark 4.1 and its runtimes of Iceberg and Delta. -->
+    <profile>
+      <id>spark4.1</id>
+      <properties>
+        <spark.version>4.1.4</spark.version>
+        <iceberg.spark>4.1</iceberg.spark>
+        <iceberg.version>1.11.0</iceberg.version>
+        <delta.artifact>delta-spark_4.1</delta.artifact>
+        <delta.version>4.1.0</delta.version>
+      </properties>
     </profile>
     <!-- The formatter and the linter on all code; Error Prone and NullAway on src/main. -->
     <profile>

@@ -3,7 +3,6 @@ package io.saltload.api;
 import io.saltload.cell.Column;
 import io.saltload.cell.ColumnType;
 import io.saltload.cell.ColumnType.Kind;
-import io.saltload.cell.Encoding;
 import io.saltload.job.Job;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
@@ -98,8 +97,7 @@ final class KeyTypes {
     if (use.format() != null || use.pad() > 0) {
       return false;
     }
-    boolean isText = use.encoding() == null ? !layout.phoenix() : use.encoding() == Encoding.TEXT;
-    return !isText || use.descending();
+    return !layout.isText(use) || use.descending();
   }
 
   private boolean isHashedByType(String name) {

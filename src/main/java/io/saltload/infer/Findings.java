@@ -45,7 +45,8 @@ record Findings(
     return new JobSearch.Result(
         draft.text(slicesAre, new JobDraft.Comments(top, keyNotes, cellNotes(), sliceNotes())),
         warnings,
-        problems.stream().map(Findings::problem).toList());
+        problems.stream().map(Findings::problem).toList(),
+        trial.sameShare());
   }
 
   private static Problem problem(String message) {

@@ -38,8 +38,15 @@ public final class JobSearch {
    *
    * @param warnings what the user should know even without reading the file
    * @param problems why the file does not give the table's bytes yet; empty if it does
+   * @param sameShare how many of the tested rows it reproduces, from 0 to 1
    */
-  public record Result(String text, List<String> warnings, List<Problem> problems) {}
+  public record Result(
+      String text, List<String> warnings, List<Problem> problems, double sameShare) {
+    public boolean explainsMoreThan(Result other) {
+      int fewer = other.warnings.size() + other.problems.size() - warnings.size() - problems.size();
+      return fewer == 0 ? sameShare > other.sameShare : fewer > 0;
+    }
+  }
 
   private final SourceTable source;
   private final String table;

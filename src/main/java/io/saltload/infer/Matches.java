@@ -1,5 +1,6 @@
 package io.saltload.infer;
 
+import io.saltload.cell.JavaValues;
 import io.saltload.job.Slice;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -42,6 +43,14 @@ public final class Matches implements Serializable {
   public void add(Matches other) {
     other.partners.forEach((stored, found) -> found.forEach(partner -> offer(stored, partner)));
     other.samples.values().forEach(sample -> sample.forEach(this::offerForTest));
+  }
+
+  /** Whether a sampled timestamp has more than six digits after the second. */
+  public boolean haveExtraDigits() {
+    return samples.values().stream()
+        .flatMap(sample -> sample.values().stream())
+        .flatMap(row -> row.objects().stream())
+        .anyMatch(value -> value != null && JavaValues.extraDigitsOf(value) != 0);
   }
 
   /** The score that a new partner of a stored row must reach. */

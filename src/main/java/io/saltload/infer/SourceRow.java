@@ -8,7 +8,9 @@ import io.saltload.cell.Values;
 import io.saltload.job.Slice;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +44,9 @@ record SourceRow(Slice slice, List<@Nullable Object> objects) implements Seriali
       case TINYINT -> row.getByte(at);
       case SMALLINT -> row.getShort(at);
       case INT -> row.getInt(at);
-      case BIGINT, TIMESTAMP, TIMESTAMP_NTZ -> row.getLong(at);
+      case BIGINT -> row.getLong(at);
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          Instant.EPOCH.plus(row.getLong(at), ChronoUnit.MICROS).plusNanos(row.getExtraDigits(at));
       case FLOAT -> row.getFloat(at);
       case DOUBLE -> row.getDouble(at);
       case DECIMAL -> row.getDecimal(at, type.precision(), type.scale());

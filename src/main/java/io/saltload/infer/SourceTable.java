@@ -5,6 +5,7 @@ import io.saltload.job.Grain;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What is known of the source before the search.
@@ -19,6 +20,12 @@ public record SourceTable(
     List<String> sliceColumns,
     List<Column> columns)
     implements Serializable {
+
+  public SourceTable withTimestampDigits(int digits) {
+    List<String> more =
+        Stream.concat(settings.stream(), Stream.of("timestamp_digits: " + digits)).toList();
+    return new SourceTable(more, zone, grain, sliceColumns, columns);
+  }
 
   boolean isSliceColumn(Column column) {
     return sliceColumns.stream().anyMatch(column.name()::equalsIgnoreCase);

@@ -62,7 +62,8 @@ final class Trial {
       }
     }
     // The table may not have the newest slice yet. Of those that it has, take the newest.
-    double best = bySlice.values().stream().mapToDouble(Trial::sameShare).max().orElse(0);
+    double best =
+        bySlice.values().stream().mapToDouble(results -> sameShare(results)).max().orElse(0);
     double margin = encoder.keyHasSlice() ? 0.2 : 0;
     slice =
         bySlice.entrySet().stream()
@@ -93,6 +94,10 @@ final class Trial {
               row, key, stored, stored == null ? List.of() : encoder.differences(row, stored)));
     }
     return results;
+  }
+
+  double sameShare() {
+    return sameShare(tested);
   }
 
   private static double sameShare(List<Tested> results) {

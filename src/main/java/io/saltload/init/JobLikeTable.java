@@ -24,6 +24,8 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
@@ -124,11 +126,52 @@ public final class JobLikeTable {
       }
       RowMatcher matcher =
           new RowMatcher(described, read.stream().map(SourceSlice::slice).toList(), sample);
-      Matches matches =
-          SourceScan.match(source, read, columns, matcher)
-              .orElseThrow(() -> noRows(sourceName, slice));
-      return new JobSearch(described, name.getNameAsString(), sample, matches, sampler).search();
+      IntFunction<Matches> scan =
+          digits -> {
+            Job reading = draft.parse(described.withTimestampDigits(digits).settings());
+            return SourceScan.match(
+                    HiveSource.open(spark, reading, Slice.WHOLE), read, columns, matcher)
+                .orElseThrow(() -> noRows(sourceName, slice));
+          };
+      return search(described, sample, sampler, scan);
     }
+  }
+
+  /** If times have more than six digits, the old job may have kept them or cut them. */
+  private JobSearch.Result search(
+      SourceTable source, List<StoredRow> sample, TableSampler sampler, IntFunction<Matches> scan)
+      throws IOException {
+    String table = name.getNameAsString();
+    Matches whole;
+    try {
+      whole = scan.apply(9);
+    } catch (Failure failure) {
+      if (failure.problems().get(0).code() != ErrorCode.EXTRA_DIGITS) {
+        throw failure;
+      }
+      return new JobSearch(source.withTimestampDigits(6), table, sample, scan.apply(6), sampler)
+          .search();
+    }
+    if (!whole.haveExtraDigits()) {
+      return new JobSearch(source, table, sample, whole, sampler).search();
+    }
+    JobSearch.Result best = null;
+    Failure failure = null;
+    for (int digits : List.of(6, 9)) {
+      Matches matches = digits == 9 ? whole : scan.apply(digits);
+      try {
+        JobSearch.Result found =
+            new JobSearch(source.withTimestampDigits(digits), table, sample, matches, sampler)
+                .search();
+        best = best == null || found.explainsMoreThan(best) ? found : best;
+      } catch (Failure unexplained) {
+        failure = unexplained;
+      }
+    }
+    if (best == null) {
+      throw Objects.requireNonNull(failure);
+    }
+    return best;
   }
 
   /** The slices that the sampled rows most likely come from. */

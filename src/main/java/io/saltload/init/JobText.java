@@ -62,15 +62,24 @@ record JobText(
       "\n  # If few rows change between loads, hand HBase only those:\n  # write: changed";
 
   Job parse() {
-    byte[] bytes = text().getBytes(StandardCharsets.UTF_8);
+    return parse(sourceLines());
+  }
+
+  /** With other lines for {@code source}. */
+  Job parse(List<String> source) {
+    byte[] bytes = text(source).getBytes(StandardCharsets.UTF_8);
     return JobFile.read("the new job file", new ByteArrayInputStream(bytes));
   }
 
   String text() {
+    return text(sourceLines());
+  }
+
+  private String text(List<String> source) {
     return TEMPLATE.formatted(
         table.name().replaceAll("\\W", "_"),
         scalar(zone.getId()),
-        lines("  ", sourceLines()),
+        lines("  ", source),
         lines("  # ", evidence.stream().map(Printable::text).toList()),
         lines("    ", parts()),
         cells(),

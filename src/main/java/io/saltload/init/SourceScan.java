@@ -36,12 +36,12 @@ final class SourceScan {
     }
     Broadcast<RowMatcher> shared =
         JavaSparkContext.fromSparkContext(rows.context()).broadcast(matcher);
-    int size = columns.size();
+
     try {
       List<Matches>[] parts =
           rows.mapPartitionsWithIndex(
                   (number, part) ->
-                      List.of(scan(shared.value().scan(number, MAX_WORK / tasks), part, size))
+                      List.of(scan(shared.value().scan(number, MAX_WORK / tasks), part, columns))
                           .iterator(),
                   false)
               .collectPartitions(
@@ -60,12 +60,13 @@ final class SourceScan {
     }
   }
 
-  private static Matches scan(RowMatcher.Scan scan, Iterator<InternalRow> rows, int columns) {
-    SparkValues values = new SparkValues();
+  private static Matches scan(
+      RowMatcher.Scan scan, Iterator<InternalRow> rows, List<Column> columns) {
+    SparkValues values = new SparkValues(columns);
     while (scan.wantsMore() && rows.hasNext()) {
       InternalRow row = rows.next();
-      values.point(row, columns);
-      scan.offer(values, row.getInt(columns));
+      values.point(row, columns.size());
+      scan.offer(values, row.getInt(columns.size()));
     }
     return scan.matches();
   }

@@ -175,10 +175,9 @@ final class Binder {
   private void checkRoomForNineDigits() {
     for (ColumnPart part : job.rowkey().columnParts()) {
       Modifiers use = part.modifiers();
-      boolean isText =
-          use.encoding() == null ? !job.rowkey().phoenix() : use.encoding() == Encoding.TEXT;
+
       if (job.source().timestampDigits() == 9
-          && isText
+          && job.rowkey().isText(use)
           && use.descending()
           && use.format() == null
           && columns.stream()

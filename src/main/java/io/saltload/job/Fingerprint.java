@@ -27,7 +27,7 @@ final class Fingerprint {
     if (source.matchColumns() != null) {
       print.add("match", source.matchColumns().name());
     }
-    // Six digits are what earlier releases loaded, so saying so makes no slice stale.
+    // Six digits are in the source's version, where the loads of earlier releases can match them.
     if (source.timestampDigits() == 9) {
       print.add("digits", "9");
     }

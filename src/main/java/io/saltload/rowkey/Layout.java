@@ -1,6 +1,7 @@
 package io.saltload.rowkey;
 
 import io.saltload.cell.Column;
+import io.saltload.cell.Encoding;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
@@ -35,6 +36,11 @@ public record Layout(byte[] separator, List<KeyPart> parts, boolean phoenix)
   /** Every part that reads a column, those inside salts included. */
   public List<ColumnPart> columnParts() {
     return parts.stream().flatMap(KeyPart::columnParts).toList();
+  }
+
+  /** Whether the part is text, as far as its encoding tells. */
+  public boolean isText(Modifiers part) {
+    return part.encoding() == null ? !phoenix : part.encoding() == Encoding.TEXT;
   }
 
   /** Whether digits past the sixth would change the key, if the column is a timestamp. */

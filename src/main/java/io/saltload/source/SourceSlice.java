@@ -20,6 +20,9 @@ public record SourceSlice(
     Supplier<String> format1,
     long bytes) {
 
+  /** The end of the version of a slice whose timestamps the job cuts to six digits. */
+  public static final String SIX_DIGITS = "/6";
+
   /** A slice of a source that has no files of its own. */
   public static SourceSlice of(Slice slice, List<String> missing, @Nullable String version) {
     return new SourceSlice(slice, missing, version, () -> "", 0);
@@ -27,6 +30,11 @@ public record SourceSlice(
 
   public boolean ready() {
     return missing.isEmpty();
+  }
+
+  /** The version in a format 2 ledger, whose releases cut every timestamp. */
+  public @Nullable String format2Version() {
+    return version == null ? null : version.replace(SIX_DIGITS, "");
   }
 
   /** The digest of files and views that a format 1 ledger recorded. It lists the files again. */

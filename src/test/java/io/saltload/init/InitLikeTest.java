@@ -20,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.TableName;
@@ -32,6 +33,8 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.spark.sql.Encoders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init --like} on real Hive and HBase tables. -Dlayouts=100 tries that many loaders. */
 class InitLikeTest {
@@ -121,6 +124,31 @@ class InitLikeTest {
             "stat_hour string");
     Job job = JobText.parse(yaml);
     return BoundJob.bind(job, columns).fingerprint();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 9})
+  void findsHowManyDigitsOfTimestampsTheOldJobKept(int digits) throws IOException {
+    String name = "like_digits_" + digits;
+    Path files = Files.createDirectories(folder.resolve("times"));
+    List<String> lines = new ArrayList<>();
+    Map<byte[], Map<String, byte[]>> table = new TreeMap<>(Bytes.BYTES_COMPARATOR);
+    for (int id = 100; id < 200; id++) {
+      String time = "2026-12-30 07:00:00." + id + "777111";
+      String stored = time.substring(0, 20 + digits);
+      lines.add(id + "\1" + time + "\1" + time);
+      table.put(Bytes.toBytes(id + "_" + stored), Map.of("d:t", Bytes.toBytes(stored)));
+    }
+    Files.write(files.resolve("data"), lines);
+    CLUSTER.sql(
+        "CREATE EXTERNAL TABLE %s (id INT, t TIMESTAMP, times ARRAY<TIMESTAMP>) STORED AS TEXTFILE LOCATION '%s'"
+            .formatted(name, files));
+    put(name, table);
+
+    String found = Cli.run("init", name, "--like", name).exits(0).out();
+
+    assertThat(found).contains("timestamp_digits: " + digits);
+    Cli.run("verify", save(found)).exits(0);
   }
 
   @Test

@@ -64,7 +64,12 @@ final class ParquetFiles {
     }
     Times times = times(footer);
     List<StoredField> fields = fields(footer, times, false);
-    List<StoredField> finer = times.int96() == null ? fields : fields(footer, times, true);
+    boolean mayBeFiner =
+        times.int96() != null
+            && footer.getSchema().getColumns().stream()
+                .anyMatch(
+                    it -> it.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96);
+    List<StoredField> finer = mayBeFiner ? fields(footer, times, true) : fields;
     ColumnMatch match =
         storage.isOn(FormatProperties.PARQUET_BY_POSITION) ? ColumnMatch.POSITION : null;
     return Optional.of(

@@ -36,17 +36,17 @@ final class FileScanRule extends Rule<LogicalPlan> {
   private final @Nullable ColumnMatch match;
 
   private final TransactionalTables transactional;
-  private final boolean refusesToCut;
+  private final int digits;
 
-  /** With {@code refusesToCut}, a timestamp fails the read where it would lose digits. */
+  /** {@code digits} is the job's source.timestamp_digits, or 0. */
   FileScanRule(
       SparkSession session,
       ZoneId zone,
       @Nullable ColumnMatch match,
       TransactionalTables transactional,
-      boolean refusesToCut) {
+      int digits) {
     this.transactional = transactional;
-    this.refusesToCut = refusesToCut;
+    this.digits = digits;
     this.session = session;
     this.zone = zone.normalized();
     this.match = match;
@@ -55,7 +55,7 @@ final class FileScanRule extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan moved = ExtraDigits.movedDown(plan);
-    Set<ExprId> lossy = refusesToCut ? LossyUses.in(moved) : Set.of();
+    Set<ExprId> lossy = digits == 0 ? LossyUses.in(moved) : Set.of();
     return Plans.rewrite(
         moved,
         node ->
@@ -69,11 +69,16 @@ final class FileScanRule extends Rule<LogicalPlan> {
   }
 
   private Optional<LogicalPlan> replace(ScanSite site, Set<ExprId> lossy) {
-    Optional<FolderTable> found = FolderTable.of(session, site.leaf());
+    Optional<FolderTable> found = FolderTable.of(session, site.leaf()).map(all -> all.pruned(site));
+    if (digits != 6) {
+      found.ifPresentOrElse(
+          table -> UnreadDigits.check(session, site, table),
+          () -> UnreadDigits.checkDeclared(site));
+    }
     if (found.isEmpty() || usesHiddenColumn(site, found.get())) {
       return Optional.empty();
     }
-    FolderTable table = found.get().pruned(site);
+    FolderTable table = found.get();
     Listings listings = new Listings(session.sparkContext().hadoopConfiguration());
     CatalogTable held = table.transactional();
     List<DataFile> files = new ArrayList<>();

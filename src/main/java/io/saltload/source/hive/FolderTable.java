@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
@@ -123,6 +124,7 @@ record FolderTable(
                 new Folder(
                     new Path(table.location()),
                     InternalRow.empty(),
+                    "",
                     storage(table.storage(), List.of(own.properties(), avro), own.columns())));
     return new FolderTable(
         Plans.name(table),
@@ -168,6 +170,7 @@ record FolderTable(
                 new Folder(
                     new Path(partition.location()),
                     PartitionValues.ofHive(partition, declared),
+                    partition.spec().toString(),
                     storage
                         .apply(partition)
                         .withColumns(columns.getOrDefault(map(partition.spec()), own.columns()))))
@@ -223,10 +226,16 @@ record FolderTable(
     List<Folder> folders =
         files.partitionSchema().isEmpty()
             ? list(index.rootPaths()).stream()
-                .map(path -> new Folder(path, InternalRow.empty(), storage))
+                .map(path -> new Folder(path, InternalRow.empty(), "", storage))
                 .toList()
             : list(index.partitionSpec().partitions()).stream()
-                .map(partition -> new Folder(partition.path(), partition.values(), storage))
+                .map(
+                    partition ->
+                        new Folder(
+                            partition.path(),
+                            partition.values(),
+                            ExternalCatalogUtils.unescapePathName(partition.path().toString()),
+                            storage))
                 .toList();
     return new FolderTable(
         table.catalogTable().isDefined()

@@ -102,12 +102,15 @@ public final class HiveSource implements RowSource {
       return List.of();
     }
     Listings listings = new Listings(reading.hadoopConfiguration());
-    Survey survey = new Survey(listings, filter, views);
+    List<Column> columns = loadedColumns();
+    boolean cutsDigits =
+        job.source().timestampDigits() == 6
+            && columns.stream().anyMatch(column -> column.type().isTimestamp());
+    Survey survey = new Survey(listings, filter, views, cutsDigits);
     WaitFor waitFor = new WaitFor(reading, listings, job, slices);
     Format1Versions format1 =
         new Format1Versions(
             listings, views, filter, plainTable && !readsLake ? slices : List.of(), this::locate);
-    List<Column> columns = loadedColumns();
     List<ScannedTable> shared = plainTable ? tablesOf(slices, columns) : List.of();
     List<SourceSlice> found = new ArrayList<>();
     for (Slice slice : slices) {

@@ -52,8 +52,8 @@ final class Listings implements FileTree {
 
   /** The files to read, with their hosts where the file system has any. */
   List<FileStatus> dataFiles(Path folder) {
-    return children(folder, true).stream()
-        .flatMap(child -> filesUnder(child, true).stream())
+    return entries(folder).stream()
+        .flatMap(child -> filesOf(child).stream())
         .filter(file -> file.getLen() > 0 && !isUnfinished(file))
         .toList();
   }

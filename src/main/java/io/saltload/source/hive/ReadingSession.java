@@ -100,7 +100,7 @@ final class ReadingSession {
                         zone,
                         source.matchColumns(),
                         transactional,
-                        purpose == Purpose.READ && source.timestampDigits() == 0),
+                        purpose == Purpose.READ ? source.timestampDigits() : 6),
                     PushDownPredicates$.MODULE$,
                     new ProjectionMerger());
     serve(Purpose.QUERY);

@@ -29,9 +29,11 @@ final class Survey {
   private final Listings listings;
   private final SliceFilter filter;
   private final List<String> views;
+  private final String digits;
   private final Map<String, Optional<String>> lastPartitions = new HashMap<>();
 
-  Survey(Listings listings, SliceFilter filter, List<String> views) {
+  Survey(Listings listings, SliceFilter filter, List<String> views, boolean cutsDigits) {
+    this.digits = cutsDigits ? SourceSlice.SIX_DIGITS : "";
     this.listings = listings;
     this.filter = filter;
     this.views = views;
@@ -59,7 +61,7 @@ final class Survey {
     return new SourceSlice(
         slice,
         missing.stream().distinct().map(Printable::text).toList(),
-        known ? Listings.digest(versions) : null,
+        known ? Listings.digest(versions) + digits : null,
         format1,
         bytes);
   }

@@ -141,7 +141,7 @@ final class TableRules {
         .replaceFirst("^struct", "");
   }
 
-  private static Map<String, String> inAnyCase(Map<String, String> properties) {
+  static Map<String, String> inAnyCase(Map<String, String> properties) {
     Map<String, String> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     properties.forEach((name, value) -> found.put(name, value.strip()));
     return found;

@@ -9,7 +9,6 @@ import io.saltload.source.file.FileScan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -45,9 +44,7 @@ final class TransactionalTables {
   }
 
   private static String property(CatalogTable table, String name) {
-    Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    properties.putAll(Plans.map(table.properties()));
-    return properties.getOrDefault(name, "").strip();
+    return TableRules.inAnyCase(Plans.map(table.properties())).getOrDefault(name, "");
   }
 
   synchronized Snapshot hold(CatalogTable table) {

@@ -9,15 +9,21 @@ import static org.assertj.core.api.Assertions.entry;
 import io.saltload.api.RowKeys;
 import io.saltload.command.ErrorClassifier;
 import io.saltload.job.Slice;
+import io.saltload.ledger.Digests;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Problem;
 import io.saltload.source.SharedTarget;
+import io.saltload.source.SourceSlice;
 import io.saltload.source.hive.HiveSource;
 import io.saltload.testing.TestCluster;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.List;
@@ -118,6 +124,75 @@ class ExtraDigitsTest {
 
     assertThat(problem.code()).isEqualTo(ErrorCode.EXTRA_DIGITS);
     assertThat(times(source + ", timestamp_digits: 6")).containsExactly(SIX, SIX, TIMES.get(2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "USING csv PARTITIONED BY (p)",
+        "USING json PARTITIONED BY (p)",
+        "STORED AS ORC PARTITIONED BY (t)",
+        "USING parquet PARTITIONED BY (t)"
+      })
+  void soAreThoseThatOnlySparkReads(String storage) {
+    String table = "nine_" + storage.replaceAll("\\W+", "_");
+    String create =
+        "CREATE TABLE %s (id INT, p INT, t %s) %s LOCATION '%s'"
+            .formatted(table, "%s", storage, CLUSTER.folder().resolve(table));
+    CLUSTER.sql(
+        create.formatted("STRING"),
+        "INSERT INTO %s (id, p, t) VALUES (0, 0, '%s'), (1, 1, '%s')"
+            .formatted(table, TIMES.get(0), TIMES.get(2)),
+        "DROP TABLE " + table,
+        create.formatted("TIMESTAMP"),
+        "MSCK REPAIR TABLE " + table);
+    String source = "sql: \"SELECT id, t FROM " + table + "%s\"";
+
+    for (String digits : List.of("", ", timestamp_digits: 9")) {
+      assertThat(
+              ErrorClassifier.problems(catchThrowable(() -> times(source.formatted("") + digits))))
+          .map(Problem::code)
+          .containsExactly(ErrorCode.EXTRA_DIGITS);
+    }
+    assertThat(times(source.formatted("") + ", timestamp_digits: 6"))
+        .containsExactly(SIX, TIMES.get(2));
+    assertThat(
+            times(
+                source.formatted(
+                    storage.endsWith("(p)") ? " WHERE p = 1" : " WHERE second(t) = 1")))
+        .containsExactly(TIMES.get(2));
+  }
+
+  @Test
+  void soAreThoseThatADatabaseDeclares() throws SQLException {
+    String url = "jdbc:derby:memory:nine;create=true";
+    try (Connection derby = DriverManager.getConnection(url);
+        Statement sql = derby.createStatement()) {
+      sql.execute("CREATE TABLE times (id INT, t TIMESTAMP)");
+      sql.execute("INSERT INTO times VALUES (0, '" + TIMES.get(0) + "')");
+    }
+    CLUSTER.sql("CREATE TABLE nine_jdbc USING jdbc OPTIONS (url '" + url + "', dbtable 'times')");
+
+    assertThatThrownBy(() -> times("table: nine_jdbc")).hasMessageContaining("is declared with");
+    assertThat(times("table: nine_jdbc, timestamp_digits: 6"))
+        .singleElement()
+        .asString()
+        .endsWith(".123456");
+  }
+
+  @Test
+  void cuttingThemMakesASliceStaleUnlessAnEarlierReleaseCutThemToo() {
+    Function<String, SourceSlice> survey =
+        digits ->
+            HiveSource.open(
+                    CLUSTER.spark(), LoadedRows.job("UTC", "table: nine_orc" + digits), Slice.WHOLE)
+                .survey(List.of(Slice.WHOLE))
+                .get(0);
+    String version = survey.apply("").version();
+    SourceSlice cut = survey.apply(", timestamp_digits: 6");
+
+    assertThat(Digests.of("", version).matches(cut)).isFalse();
+    assertThat(new Digests(2, "", version).matches(cut)).isTrue();
   }
 
   @Test

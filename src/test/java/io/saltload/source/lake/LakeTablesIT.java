@@ -18,9 +18,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.encryption.EncryptedInputFile;
+import org.apache.iceberg.encryption.EncryptedOutputFile;
+import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.hadoop.HadoopCatalog;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -193,16 +200,43 @@ class LakeTablesIT {
         .fails(2, "ACCESS_DENIED");
   }
 
-  /** Makes the tables of Hadoop's catalog into those of one that has rules of its own for scans. */
+  /** Gives the tables of Hadoop's catalog their own rules for scans, or else for encryption. */
   public static final class PlanningCatalog extends HadoopCatalog {
     @Override
     public Table loadTable(TableIdentifier name) {
-      return new BaseTable(((BaseTable) super.loadTable(name)).operations(), "planned." + name) {};
+      TableOperations plain = ((BaseTable) super.loadTable(name)).operations();
+      if (!name.name().equals("encrypted")) {
+        return new BaseTable(plain, "planned." + name) {};
+      }
+      return new BaseTable(
+          new StaticTableOperations(plain.current(), plain.io(), plain.locationProvider()) {
+            @Override
+            public EncryptionManager encryption() {
+              return new OwnEncryption();
+            }
+          },
+          "planned." + name);
     }
   }
 
-  @Test
-  void anIcebergTableWithItsOwnPlanningIsReadByItOrRefused() {
+  /** Leaves the bytes as they are. */
+  private static final class OwnEncryption implements EncryptionManager {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public InputFile decrypt(EncryptedInputFile file) {
+      return file.encryptedInputFile();
+    }
+
+    @Override
+    public EncryptedOutputFile encrypt(OutputFile file) {
+      throw new UnsupportedOperationException();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"planned, planned by its catalog", "encrypted, is encrypted"})
+  void anIcebergTableWithRulesOfItsOwnIsReadByThemOrRefused(String name, String reason) {
     spark.conf().set("spark.sql.catalog.planned", "org.apache.iceberg.spark.SparkCatalog");
     spark.conf().set("spark.sql.catalog.planned.catalog-impl", PlanningCatalog.class.getName());
     spark
@@ -210,19 +244,19 @@ class LakeTablesIT {
         .set(
             "spark.sql.catalog.planned.warehouse",
             spark.conf().get("spark.sql.catalog.ice.warehouse"));
-    create("ice.db.planned", "iceberg", "'acme.owner' = 'sales'");
-    String source = "table: planned.db.planned, slice: {d: yyyyMMdd}";
+    create("ice.db." + name, "iceberg", "'acme.owner' = 'sales'");
+    String source = "table: planned.db." + name + ", slice: {d: yyyyMMdd}";
 
     if (spark.version().compareTo("4.1") < 0) {
-      assertThatThrownBy(() -> open("table: planned.db.planned"))
-          .hasMessageContainingAll("planned by its catalog", "VERSION AS OF");
+      assertThatThrownBy(() -> open("table: planned.db." + name))
+          .hasMessageContainingAll(reason, "VERSION AS OF");
       long snapshot =
-          spark.sql("SELECT snapshot_id FROM ice.db.planned.snapshots").first().getLong(0);
+          spark.sql("SELECT snapshot_id FROM ice.db." + name + ".snapshots").first().getLong(0);
       source =
-          "slice: daily, sql: \"SELECT * FROM planned.db.planned VERSION AS OF "
-              + snapshot
-              + " WHERE d = '${date}'\"";
+          "slice: daily, sql: \"SELECT * FROM planned.db.%s VERSION AS OF %d WHERE d = '${date}'\""
+              .formatted(name, snapshot);
     }
+
     assertThat(keys(open(source), SECOND)).containsExactly("c@0");
   }
 
