@@ -141,7 +141,7 @@ record OrcDecoder(boolean prolepticIfUnmarked, @Nullable LiveRows live) implemen
         Arrays.setAll(values, i -> value(type.getChildren().get(i), fields[i], at));
         yield new GenericInternalRow(values);
       }
-      case UNION, TIMESTAMP_INSTANT -> throw new IllegalStateException("No layout has " + type);
+      default -> throw new IllegalStateException("No layout has " + type);
     };
   }
 
