@@ -855,7 +855,7 @@
         <iceberg.spark>4.1</iceberg.spark>
         <iceberg.version>1.11.0</iceberg.version>
         <delta.artifact>delta-spark_4.1</delta.artifact>
-        <delta.version>4.1.0</delta.version>
+        <delta.version>4.2.0</delta.version>
       </properties>
     </profile>
     <!-- The formatter and the linter on all code; Error Prone and NullAway on src/main. -->

@@ -24,8 +24,12 @@ record WriteFolder(Path path, Kind kind, long first, long last, int statement, l
           .thenComparing(WriteFolder::compaction, Comparator.reverseOrder());
 
   private static final Pattern BASE = Pattern.compile("base_(-?\\d{1,19})(?:_v(\\d{1,18}))?");
+
+  /** Where Hive 3 finds no delta to compact, it leaves a folder for an empty range of writes. */
   private static final Pattern DELTA =
-      Pattern.compile("(delete_)?delta_(\\d{1,18})_(\\d{1,18})(?:_(\\d{1,4}))?(?:_v(\\d{1,18}))?");
+      Pattern.compile(
+          "(delete_)?delta_(\\d{1,18}|%d)_(\\d{1,18}|%d)(?:_(\\d{1,4}))?(?:_v(\\d{1,18}))?"
+              .formatted(Long.MAX_VALUE, Long.MIN_VALUE));
 
   enum Kind {
     BASE,

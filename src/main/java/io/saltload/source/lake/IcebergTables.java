@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.spark.sql.catalyst.analysis.AsOfVersion;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** Snapshots and files of Iceberg tables. */
 final class IcebergTables {
@@ -51,16 +54,31 @@ final class IcebergTables {
       return Optional.empty();
     }
     Table live = ((DataSourceV2Relation) node).table();
-    Table pinned = keepsItsSnapshot(live) ? firstSeen(live) : onFrozenTable(live);
-    if (pinned == live) {
+    boolean keeps = keepsItsSnapshot(live);
+    if (keeps ? Reflection.field(live, TIME_TRAVEL) != null || isMarked(node) : isFrozen(live)) {
       return Optional.empty();
     }
+    Table pinned = keeps ? firstSeen(live) : onFrozenTable(live);
     if (!call(pinned, "schema").equals(call(live, "schema"))) {
       throw LakeTables.redefined(live.name());
     }
     LogicalPlan copy = Plans.copy(node, argument -> argument instanceof Table ? pinned : argument);
+    copy = keeps ? marked(copy, pinned) : copy;
     // The copy equals the original, so Spark would not put it in the plan by itself.
     return Optional.of(new Project(seq(List.<NamedExpression>copyOf(list(copy.output()))), copy));
+  }
+
+  private static boolean isMarked(LogicalPlan relation) {
+    return ((Option<?>) call(relation, "timeTravelSpec")).isDefined();
+  }
+
+  /** Spark 4.1 loads a table afresh for each query, unless its last argument names a version. */
+  private static LogicalPlan marked(LogicalPlan relation, Table pinned) {
+    Object[] arguments =
+        IntStream.range(0, relation.productArity()).mapToObj(relation::productElement).toArray();
+    arguments[arguments.length - 1] =
+        Option.apply(new AsOfVersion(String.valueOf(callNullable(pinned, "version"))));
+    return relation.makeCopy(arguments);
   }
 
   /** So it is from Iceberg 1.11 on Spark 4.1, which also has other names for a scan's parts. */
@@ -69,16 +87,15 @@ final class IcebergTables {
   }
 
   private Table firstSeen(Table live) {
-    return Reflection.field(live, TIME_TRAVEL) != null
-        ? live
-        : (Table)
-            held.computeIfAbsent(live.name() + " " + callNullable(live, "branch"), first -> live);
+    return (Table)
+        held.computeIfAbsent(live.name() + " " + callNullable(live, "branch"), first -> live);
+  }
+
+  private boolean isFrozen(Table live) {
+    return callNullable(live, "snapshotId") != null || held.containsValue(call(live, "table"));
   }
 
   private Table onFrozenTable(Table live) {
-    if (callNullable(live, "snapshotId") != null || held.containsValue(call(live, "table"))) {
-      return live;
-    }
     Object table = held.computeIfAbsent(live.name(), name -> frozen(call(live, "table"), name));
     Object branch = callNullable(live, "branch");
     return (Table)

@@ -94,6 +94,12 @@ class CommittedFilesTest {
   }
 
   @Test
+  void whatHive3LeavesAfterCompactingNoDeltaCoversNothing() {
+    assertThat(folders(list("delta_9223372036854775807_-9223372036854775808 delta_1_1_0000")))
+        .containsExactly("delta_1_1_0000");
+  }
+
+  @Test
   void deletesCountWhileHive3HasMovedOnlyOneFolderOfACompaction() {
     assertThat(folders(list("delta_1_1_0000 delete_delta_2_2_0000 delta_1_2")))
         .containsExactly("delta_1_2", "delete_delta_2_2_0000");
