@@ -851,7 +851,8 @@
     <profile>
       <id>spark4.1</id>
       <properties>
-        <spark.version>4.1.4</spark.version>
+        <!-- Delta cannot alter a table on later releases of 4.1. -->
+        <spark.version>4.1.1</spark.version>
         <iceberg.spark>4.1</iceberg.spark>
         <iceberg.version>1.11.0</iceberg.version>
         <delta.artifact>delta-spark_4.1</delta.artifact>

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 
@@ -48,7 +49,8 @@ public record Snapshot(LongPredicate isCommitted, ValidWriteIdList writeIds) {
   }
 
   boolean shows(WriteFolder folder, FileTree files) {
-    if (folder.compaction() != 0 && !isCommitted.test(folder.compaction())) {
+    if (folder.compaction() != 0
+        && (!isCommitted.test(folder.compaction()) || isVoid(folder, files))) {
       return false;
     }
     if (folder.kind() != WriteFolder.Kind.BASE) {
@@ -63,6 +65,15 @@ public record Snapshot(LongPredicate isCommitted, ValidWriteIdList writeIds) {
         || (compacted
             ? writeIds.isValidBase(folder.last())
             : writeIds.isWriteIdValid(folder.last()));
+  }
+
+  /**
+   * A compaction of Hive 4 can leave a folder with no file at all, which Hive 4 then does not see.
+   */
+  private static boolean isVoid(WriteFolder folder, FileTree files) {
+    return files.entries(folder.path()).isEmpty()
+        && Stream.of("_metadata_acid", "_orc_acid_version")
+            .allMatch(name -> files.textOf(new Path(folder.path(), name)).isEmpty());
   }
 
   /** Whether the write was open, or had not begun. */

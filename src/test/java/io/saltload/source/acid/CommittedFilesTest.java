@@ -43,6 +43,7 @@ class CommittedFilesTest {
           .map(name -> new Path(PARTITION, name))
           .flatMap(file -> Stream.of(status(file, false), status(file.getParent(), true)))
           .filter(entry -> entry.getPath().getParent().equals(folder))
+          .filter(entry -> !entry.getPath().getName().startsWith("_"))
           .distinct()
           .toList();
     }
@@ -58,7 +59,7 @@ class CommittedFilesTest {
 
     @Override
     public String textOf(Path file) {
-      return "";
+      return files.contains(file.getParent().getName() + "/" + file.getName()) ? "2" : "";
     }
   }
 
@@ -97,6 +98,14 @@ class CommittedFilesTest {
   void whatHive3LeavesAfterCompactingNoDeltaCoversNothing() {
     assertThat(folders(list("delta_9223372036854775807_-9223372036854775808 delta_1_1_0000")))
         .containsExactly("delta_1_1_0000");
+  }
+
+  @Test
+  void aCompactionCoversNothingUnlessItWroteSomeFile() {
+    assertThat(folders(list("delta_1_1_0000 delta_1_2_v40/_tmp base_2_v41/_tmp")))
+        .containsExactly("delta_1_1_0000");
+    assertThat(folders(list("delta_1_1_0000 base_2_v40/_orc_acid_version")))
+        .containsExactly("base_2_v40");
   }
 
   @Test
