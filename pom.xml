@@ -851,12 +851,11 @@
     <profile>
       <id>spark4.1</id>
       <properties>
-        <!-- Delta cannot alter a table on later releases of 4.1. -->
-        <spark.version>4.1.1</spark.version>
+        <spark.version>4.1.4</spark.version>
         <iceberg.spark>4.1</iceberg.spark>
         <iceberg.version>1.11.0</iceberg.version>
         <delta.artifact>delta-spark_4.1</delta.artifact>
-        <delta.version>4.2.0</delta.version>
+        <delta.version>4.4.0</delta.version>
       </properties>
     </profile>
     <!-- The formatter and the linter on all code; Error Prone and NullAway on src/main. -->
