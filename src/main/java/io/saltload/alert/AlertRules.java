@@ -141,7 +141,9 @@ public final class AlertRules {
               ? null
               : new Cause(
                   Reason.WITHDRAWN,
-                  "Its source has changed since its load was taken back.",
+                  result.detail().equals(SliceResult.NOT_INDEXED)
+                      ? "Its load was taken back, and an index may lack the rows that were put back."
+                      : "Its source has changed since its load was taken back.",
                   true,
                   load);
       case ADOPTED ->
@@ -151,7 +153,10 @@ public final class AlertRules {
                   "Its load was taken back, and an adoption has since found rows of it.",
                   true,
                   Cure.UNLOAD)
-              : null;
+              : result.detail().isEmpty()
+                  ? null
+                  : new Cause(
+                      Reason.STALE, "It was adopted, and " + result.detail() + ".", inSource);
       case MISSING ->
           isGap(slice)
               ? new Cause(Reason.MISSING, "It was never loaded, although later slices were.", true)

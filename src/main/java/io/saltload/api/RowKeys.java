@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +34,15 @@ public final class RowKeys {
   private final KeyTypes types;
   private final KeyFormat format;
 
-  private RowKeys(Job job, KeyTypes types) {
+  private final List<Column> schema;
+
+  /** Made when it is first needed, since keys do without the types of the cells. */
+  private volatile @Nullable CellValues cells;
+
+  private RowKeys(Job job, List<Column> schema) {
     this.job = job;
-    this.types = types;
+    this.schema = List.copyOf(schema);
+    this.types = new KeyTypes(job, schema);
     this.format = job.rowkey().bind(types.columns(), job.zone());
   }
 
@@ -60,7 +68,12 @@ public final class RowKeys {
 
   /** For a job that is already read, with the column types that its file may leave out. */
   public static RowKeys of(Job job, List<Column> schema) {
-    return new RowKeys(job, new KeyTypes(job, schema));
+    return new RowKeys(job, schema);
+  }
+
+  /** The keys and values of one of the job's index tables. */
+  public RowKeys index(String table) {
+    return new RowKeys(job.forReaders(table), schema);
   }
 
   /** The HBase table, as {@code table} or {@code namespace:table}. */
@@ -92,6 +105,37 @@ public final class RowKeys {
       }
     }
     return values;
+  }
+
+  /**
+   * A row's values by column: those of its cells, and those that only its key has. A column with no
+   * cell is null.
+   *
+   * @param cells values by family and qualifier, as HBase's {@code Result.getNoVersionMap} gives
+   *     them
+   */
+  public Map<String, @Nullable Object> values(
+      byte[] key, Map<byte[], ? extends Map<byte[], byte[]>> cells) {
+    CellValues reader = cellValues();
+    boolean needsKey = !job.rowkey().columns().stream().allMatch(reader::has);
+    Map<String, @Nullable Object> values = needsKey ? decode(key) : new LinkedHashMap<>();
+    values.keySet().removeIf(name -> !types.has(name));
+    reader
+        .read(cells)
+        .forEach((name, value) -> values.put(name, value == null ? values.get(name) : value));
+    return values;
+  }
+
+  private CellValues cellValues() {
+    CellValues reader = cells;
+    if (reader == null) {
+      Map<String, Column> known = new LinkedHashMap<>();
+      Stream.concat(schema.stream(), job.source().types().stream())
+          .forEach(column -> known.put(column.name().toLowerCase(Locale.ROOT), column));
+      reader = new CellValues(job.forReaders(null), List.copyOf(known.values()), types.columns());
+      cells = reader;
+    }
+    return reader;
   }
 
   /** Every part of a key, salts and constants included. */

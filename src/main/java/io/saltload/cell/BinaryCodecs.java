@@ -1,11 +1,17 @@
 package io.saltload.cell;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** Values as HBase's Bytes class writes them, which Hive's #b columns and hbase-spark read. */
 final class BinaryCodecs {
+  private static final int LARGEST_SCALE = 38;
+
   private BinaryCodecs() {}
 
   static Optional<Codec> hive(ColumnType type, ZoneId zone) {
@@ -38,6 +44,65 @@ final class BinaryCodecs {
       case TIMESTAMP -> Optional.of(wholeMillis(new EpochMillis(zone)));
       case DECIMAL, TIMESTAMP_NTZ, ARRAY, MAP, STRUCT, OTHER -> Optional.empty();
     };
+  }
+
+  static Optional<Codec> bytes(ColumnType type, ZoneId zone) {
+    return switch (type.kind()) {
+      case TINYINT -> Optional.of(byteAsShort());
+      case DECIMAL -> Optional.of(bigDecimal(type.precision(), type.scale()));
+      case TIMESTAMP_NTZ -> Optional.of(localMillis(type, zone));
+      default -> spark(type, zone);
+    };
+  }
+
+  /** Bytes.toBytes has no form for a byte, so Java picks that for a short. */
+  private static Codec byteAsShort() {
+    return Codec.fixed(
+        2,
+        (row, at, out) -> out.putBits(row.getByte(at), 2),
+        bytes -> {
+          if (bits(bytes) != bytes[1]) {
+            throw new UnfitValue("is too large for a TINYINT");
+          }
+          return bytes[1];
+        });
+  }
+
+  private static Codec bigDecimal(int precision, int scale) {
+    return Codec.variable(
+        (row, at, out) -> {
+          out.putBits(scale, Integer.BYTES);
+          out.put(row.getDecimal(at, precision, scale).unscaledValue().toByteArray());
+        },
+        bytes -> {
+          long ownScale =
+              bytes.length > Integer.BYTES
+                  ? bits(Arrays.copyOf(bytes, Integer.BYTES))
+                  : Long.MAX_VALUE;
+          if (ownScale < -precision || ownScale > LARGEST_SCALE) {
+            throw new UnfitValue("is not a BigDecimal");
+          }
+          BigInteger unscaled =
+              new BigInteger(Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length));
+          BigDecimal value = new BigDecimal(unscaled, (int) ownScale);
+          return value.setScale(Math.max(scale, value.stripTrailingZeros().scale()));
+        });
+  }
+
+  private static Codec localMillis(ColumnType type, ZoneId zone) {
+    WallClock clock = new WallClock(type, zone);
+    Codec instants = wholeMillis(new EpochMillis(zone));
+    ValueWriter writer =
+        (row, at, out) -> {
+          LocalDateTime time = clock.read(row, at);
+          if (zone.getRules().getValidOffsets(time).isEmpty()) {
+            throw new UnfitValue(
+                "is a time that the job's zone skips", Remedy.encoding(Encoding.TEXT));
+          }
+          instants.writer().write(JavaValues.of(time.atZone(zone).toInstant()), 0, out);
+        };
+    return Codec.fixed(
+        8, writer, bytes -> LocalDateTime.ofInstant((Instant) instants.reader().read(bytes), zone));
   }
 
   static Codec flag(int yes) {
@@ -90,7 +155,7 @@ final class BinaryCodecs {
           long micros = row.getLong(at);
           if (micros % 1000 != 0 || row.getExtraDigits(at) != 0) {
             throw new UnfitValue(
-                "has a part of a millisecond, which hbase-spark cannot store",
+                "has a part of a millisecond, which its encoding cannot store",
                 Remedy.encoding(Encoding.TEXT));
           }
           out.putBits(millis.ofMicros(micros), 8);

@@ -11,7 +11,8 @@ public enum Encoding {
   TEXT,
   HIVE_BINARY,
   HBASE_SPARK,
-  PHOENIX;
+  PHOENIX,
+  BYTES;
 
   /**
    * The writer for cells of a column.
@@ -46,7 +47,7 @@ public enum Encoding {
     return switch (this) {
       case TEXT -> TextCodecs.key(type, zone);
       case HIVE_BINARY -> BinaryCodecs.hiveKey(type).orElseThrow(() -> unfit(column, zone));
-      case HBASE_SPARK, PHOENIX -> codec(column, zone);
+      case HBASE_SPARK, PHOENIX, BYTES -> codec(column, zone);
     };
   }
 
@@ -62,6 +63,7 @@ public enum Encoding {
       case HIVE_BINARY -> BinaryCodecs.hive(type, zone);
       case HBASE_SPARK -> BinaryCodecs.spark(type, zone);
       case PHOENIX -> PhoenixCodecs.of(type);
+      case BYTES -> BinaryCodecs.bytes(type, zone);
     };
   }
 

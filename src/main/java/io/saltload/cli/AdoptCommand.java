@@ -37,6 +37,7 @@ final class AdoptCommand extends JobCommand {
           "In place of that, take over the slices and files that the job had under this name.")
   private @Nullable String oldName;
 
+  @Mixin private AcceptTagsOption waiver;
   @Mixin private DryRunOption dryRun;
   @Mixin private WaitOption wait;
 
@@ -60,7 +61,9 @@ final class AdoptCommand extends JobCommand {
       return List.of();
     }
     Results.add(
-        Adopt.table(services, plainRequest(), wholeRows, dryRun.isSet()), dryRun.isSet(), report);
+        Adopt.table(services, waiver.request(jobFile), wholeRows, dryRun.isSet()),
+        dryRun.isSet(),
+        report);
     return List.of();
   }
 }

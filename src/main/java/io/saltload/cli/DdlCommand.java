@@ -28,6 +28,7 @@ import picocli.CommandLine.Spec;
 final class DdlCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
   @Mixin private JobArgument jobFile;
+  @Mixin private IndexOption index;
 
   @Option(
       names = "--for",
@@ -38,7 +39,7 @@ final class DdlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Job job = jobFile.read();
+    Job job = index.of(jobFile.read());
     List<Column> schema = job.statesAllTypes() ? job.source().types() : hiveSchema(job);
     Definition definition = reader.define(job, BoundJob.bind(job, schema));
     spec.commandLine().getOut().println(definition.text());

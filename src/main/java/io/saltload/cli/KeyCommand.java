@@ -45,14 +45,15 @@ final class KeyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Job job = arguments.job();
+    Job main = arguments.job();
+    Job job = arguments.table(main);
     if (encoded != null && !arguments.isEmpty()) {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "--decode takes a key, and no slice or values.",
           "If the key contains spaces, put it between single quotes.");
     }
-    RowKeys keys = RowKeys.of(job, recordedSchema(job));
+    RowKeys keys = RowKeys.of(job, recordedSchema(main, job));
     if (encoded == null) {
       printKeys(arguments.lookup(job, keys).selection());
     } else {
@@ -61,7 +62,7 @@ final class KeyCommand implements Callable<Integer> {
     return 0;
   }
 
-  private List<Column> recordedSchema(Job job) throws IOException {
+  private List<Column> recordedSchema(Job main, Job job) throws IOException {
     List<Column> stated = job.source().types();
     if (job.rowkey().columns().stream()
         .allMatch(name -> stated.stream().anyMatch(c -> c.name().equalsIgnoreCase(name)))) {
@@ -69,7 +70,7 @@ final class KeyCommand implements Callable<Integer> {
     }
     try (Connections connections = new Connections(Console.progress(spec.commandLine()))) {
       return HBaseSettings.namesCluster(connections.clusters().configuration())
-          ? RecordedSchema.of(connections.hbase(), job)
+          ? RecordedSchema.of(connections.hbase(), main)
           : List.of();
     }
   }

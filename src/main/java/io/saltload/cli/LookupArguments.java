@@ -20,6 +20,7 @@ final class LookupArguments {
 
   @Mixin private JobArgument jobFile;
   @Mixin private SliceOption slice;
+  @Mixin private IndexOption index;
 
   @Parameters(
       index = "1..*",
@@ -29,6 +30,11 @@ final class LookupArguments {
 
   Job job() throws IOException {
     return jobFile.read();
+  }
+
+  /** The job as it writes the table that is asked for. */
+  Job table(Job job) {
+    return index.of(job);
   }
 
   boolean isEmpty() {

@@ -87,14 +87,16 @@ final class ScanCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     checkOptions();
-    Job job = arguments.job();
+    Job main = arguments.job();
+    Job job = arguments.table(main);
     try (Connections connections = new Connections(Console.progress(spec.commandLine()))) {
       HBaseClient hbase = connections.hbase();
       TargetTable target =
           hbase.call(
-              "the table " + job.target().table(), c -> TargetTable.inspectToRead(c, job.target()));
+              "the table " + job.target().table(),
+              c -> TargetTable.inspectToRead(c, job.target()).existing());
       try (Table table = hbase.connection().getTable(target.name())) {
-        scan(job, RecordedSchema.of(hbase, job), table);
+        scan(job, RecordedSchema.of(hbase, main), table);
       }
     }
     return 0;

@@ -22,6 +22,7 @@ import picocli.CommandLine.Option;
     footer = "%nExample: saltload verify conf/seller_top_500.yaml --slice 2026-12-30T07")
 final class VerifyCommand extends JobCommand {
   @Mixin private SliceOption slice;
+  @Mixin private AcceptTagsOption waiver;
 
   @Option(
       names = "--differences",
@@ -50,7 +51,8 @@ final class VerifyCommand extends JobCommand {
       // work.
       output(differences).write(new byte[0]);
     }
-    Verify.Result result = Verify.slice(services, slice.of(services.job()), plainRequest());
+    Verify.Result result =
+        Verify.slice(services, slice.of(services.job()), waiver.request(jobFile));
     Results.add(result, report);
     return result.problems();
   }

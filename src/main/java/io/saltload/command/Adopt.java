@@ -48,6 +48,7 @@ public final class Adopt {
   private final JobDefinition definition;
   private final @Nullable Lease lease;
   private final LedgerAccess access;
+  private final Request request;
   private final StoredFiles files;
   private final TableAudit audit;
 
@@ -66,6 +67,7 @@ public final class Adopt {
     this.policy = services.policy().audit();
     this.definition = definition;
     this.lease = lease;
+    this.request = request;
     access = lease == null ? services.readOnly() : lease;
     files = new StoredFiles(services.folders(), request, true);
     audit = new TableAudit(services, access, definition, files);
@@ -74,6 +76,12 @@ public final class Adopt {
   /** With {@code wholeRows}, the rows that a load then removes lose their unmapped columns too. */
   public static Result table(
       JobServices services, Request request, boolean wholeRows, boolean dryRun) throws IOException {
+    if (services.policy().audit().attribution() == AuditPolicy.Attribution.NONE) {
+      throw new Failure(
+          ErrorCode.CANNOT_ADOPT,
+          "A job of events has nothing to adopt: it never removes a cell, and the latest time wins whoever wrote it.",
+          "Load its slices with `run` or `backfill`.");
+    }
     JobDefinition definition = open(services, request);
     return dryRun
         ? new Adopt(services, definition, request, null).run(wholeRows)
@@ -114,6 +122,7 @@ public final class Adopt {
     if (wholeRows) {
       requireFamiliesToItself(found.record());
     }
+    JobRecord record = CellTagCheck.admit(services, found, request);
     boolean hasOwnLoads = found.history().entries().values().stream().anyMatch(Entry::isWhole);
     Scanned scanned =
         new TableSurvey(services, definition, found.record(), files)
@@ -141,7 +150,7 @@ public final class Adopt {
         accountedFor(Adoptions.ofRows(found.history(), policy, slices, noRows), found.columns());
     // The next load scans again, in case an old job or a restore has changed the rows meanwhile.
     JobState state = adopted.state().with(UnknownRows.UNCHECKED).withFilled(newest != null);
-    History after = access.record(found.history(), adopted.with(state).definedAs(found.record()));
+    History after = access.record(found.history(), adopted.with(state).definedAs(record));
     return result(
         after.entries().values().stream().filter(entry -> entry.is(State.Is.ADOPTED)),
         scanned.found());
@@ -167,7 +176,8 @@ public final class Adopt {
     Territory territory = new Territory(record.claim().keys(), List.of(), null, former);
     Scanned scanned =
         scan(new RowSurvey(territory, record.columns(), false, true, lost), List.of());
-    access.record(found.history(), Adoptions.ofLostLists(found.history(), lost, scanned.folder()));
+    access.record(
+        found.history(), Adoptions.ofLostLists(found.history(), policy, lost, scanned.folder()));
     services
         .log()
         .note(

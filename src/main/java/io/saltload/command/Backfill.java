@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -195,14 +196,20 @@ public final class Backfill {
   }
 
   private void awaitCompactions() throws IOException {
-    TargetReads table = services.table();
+    awaitCompactions(services.job().target().table(), services.table());
+    for (Map.Entry<String, TargetReads> index : services.indexes().entrySet()) {
+      awaitCompactions(index.getKey(), index.getValue());
+    }
+  }
+
+  private void awaitCompactions(String name, TargetReads table) throws IOException {
     if (table.isCrowded()) {
       log.phase("wait", "for HBase to compact regions that have many files");
       if (!Tables.await(options.compactionWait(), () -> !table.isCrowded())) {
         throw new Failure(
             ErrorCode.REGIONS_CROWDED,
             "A region of %s is still near hbase.hstore.blockingStoreFiles, at which writes stall."
-                .formatted(services.job().target().table()),
+                .formatted(name),
             "Let HBase compact it, then run the same command: it goes on where it stopped.");
       }
     }

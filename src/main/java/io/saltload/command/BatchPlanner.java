@@ -22,13 +22,16 @@ import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
 import io.saltload.source.SourceSlice;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a batch of slices to its plan, and judges its rows. {@code run} and {@code plan} share it.
@@ -45,6 +48,9 @@ final class BatchPlanner {
   private final UnknownRowSearch unknownRows;
   private final Set<String> sharedWith = new TreeSet<>();
   private final Set<String> noted = new HashSet<>();
+
+  /** Null until the table's cells have been looked at for tags, which one batch does for all. */
+  private @Nullable Boolean dropsTags;
 
   /** A plan, with the ledger and the table as they were when it was made. */
   record Planned(BatchPlan plan, TableAudit.Result audit, Neighbours neighbours) {
@@ -83,11 +89,14 @@ final class BatchPlanner {
     neighbours.admit(
         request, note -> Optional.of(note).filter(noted::add).ifPresent(services.log()::note));
     TableAudit.Result found = audit.around(slices);
+    if (dropsTags == null) {
+      dropsTags = CellTagCheck.admit(services, found, request).dropsTags();
+    }
     History history = found.history();
     Refusals.requireFinished(history, policy.audit(), slices, slices, request);
     policy.loads().admit(history, slices, goal, request, access.now());
     BatchPlan plan = policy.loads().plan(history, batch, firstTimestamp, !found.empty() || !alone);
-    files.require(plan.priorKeys());
+    plan = new IndexRules(services).admit(withKeyLists(plan), found, request);
     KeyOwners.Owners owners = KeyOwners.of(services, found, neighbours, slices, files);
     owners
         .unreadable()
@@ -95,6 +104,20 @@ final class BatchPlanner {
     unknownRows.beforeStaging(found, slices);
     ChangeRule changes = ChangeRules.of(services, mapping, found, neighbours, request);
     return new Planned(plan.plus(owners.lists()).with(changes), found, neighbours);
+  }
+
+  private BatchPlan withKeyLists(BatchPlan plan) throws IOException {
+    if (policy.loads().needsKeyLists()) {
+      files.require(plan.priorKeys());
+      return plan;
+    }
+    List<BatchPlan.PriorKeys> readable = files.onlyReadable(plan.priorKeys());
+    if (readable.size() < plan.priorKeys().size()) {
+      services
+          .log()
+          .note("A key list is lost, so cells that the source no longer has go unnoticed.");
+    }
+    return plan.with(readable);
   }
 
   private void share(String job, Supplier<Failure> otherwise) {
@@ -112,7 +135,13 @@ final class BatchPlanner {
       Slice slice = plan.slices().get(position);
       SliceChecks checks = new SliceChecks(services.job(), slice, tallies.of(position));
       String where = tallies.of(position).rejected().isEmpty() ? "" : savedIn.apply(slice);
-      List<Problem> problems = problems(planned, position, checks, where);
+      List<Problem> problems = new ArrayList<>(problems(planned, position, checks, where));
+      for (Map.Entry<String, Tallies> index : tallies.indexes().entrySet()) {
+        checks
+            .indexProblem(index.getKey(), index.getValue().of(position))
+            .filter(any -> problems.isEmpty())
+            .ifPresent(problems::add);
+      }
       if (!problems.isEmpty()) {
         int passed = policy.loads().loadsPrefix(planned.history(), plan.first()) ? position : 0;
         return Optional.of(refusal(plan, tallies, position, passed, problems));
@@ -152,6 +181,12 @@ final class BatchPlanner {
     SourceSlice source = ((BatchPlan.SourceRows) planned.plan().rows()).slices().get(position);
     return checks
         .withdrawalProblem(planned.history().get(source.slice()), source, request)
+        .or(
+            () ->
+                new IndexRules(services)
+                    .keptRowsProblem(
+                        planned.history(), source.slice(), checks.tally(), mapping, savedIn))
+        .or(() -> policy.loads().refusal(source.slice(), checks.tally(), request))
         .or(() -> checks.sizeProblem(policy.loads(), planned.history(), request))
         .map(List::of)
         .orElseGet(() -> content.problems(request));
@@ -191,7 +226,14 @@ final class BatchPlanner {
 
   /** The history with the job's claim, and with what the checks have learned or were told. */
   History defining(History history, Planned planned) {
-    return unknownRows.remembering(history).definedAs(planned.audit().record().sharing(sharedWith));
+    return unknownRows
+        .remembering(history)
+        .definedAs(
+            planned
+                .audit()
+                .record()
+                .sharing(sharedWith)
+                .droppingTags(Boolean.TRUE.equals(dropsTags)));
   }
 
   TableAudit audit() {

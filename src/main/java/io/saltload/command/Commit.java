@@ -78,7 +78,10 @@ final class Commit {
     batch.seal();
     audit.requireNoLossSince(found, plan.slices());
     batch.prepareTable();
-    History next = transition.begin(found.history(), slices);
+    History next =
+        new IndexRules(services)
+            .recorded(
+                found.history(), transition.begin(found.history(), slices), plan.firstTimestamp());
     History begun =
         lease.record(found.history(), batch.goesByPuts() ? LatePuts.watch(next, slices) : next);
     log.tableChanging(true);
@@ -99,7 +102,9 @@ final class Commit {
       }
       batch.readBack();
       History done = LatePuts.unwatch(transition.complete(begun, slices), plan, slices);
-      stored = lease.record(begun, withSettledProbes(done, staged, found.columns()));
+      History probed = withSettledProbes(done, staged, found.columns());
+      stored =
+          lease.record(begun, new IndexProbes(services).settled(probed, plan, batch.tallies()));
       log.tableSettled();
     } catch (Throwable e) {
       // Whatever it was, the table may now have a part of the batch.
@@ -163,9 +168,9 @@ final class Commit {
                 columns);
     History.Draft settled = history.edit();
     for (Slice scope : scopes) {
-      Probes probes = history.trail(scope).probes().settle(plan.firstTimestamp(), cells);
+      Probes probes = policy.settle(history.trail(scope).probes(), plan.firstTimestamp(), cells);
       // A later slice can remove the cells that an earlier one is probed by.
-      if (probes.present().isEmpty() && !policy.ownsKeys()) {
+      if (probes.present().isEmpty() && !policy.ownsKeys() && scope.equals(Slice.WHOLE)) {
         probes =
             new Probes(
                 services.table().anyCell(columns).stream().toList(), List.of(), probes.absent());

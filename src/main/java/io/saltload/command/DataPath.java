@@ -9,6 +9,7 @@ import io.saltload.merge.Tallies;
 import io.saltload.plan.BatchPlan;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The work that takes a Spark job. Nothing here decides anything: it does what a plan says. */
@@ -53,5 +54,6 @@ public interface DataPath {
     void readBack() throws IOException;
   }
 
-  record Comparison(Tallies tallies, Differences differences) {}
+  /** {@code indexes} are compared only for a slice that the plan has rechecked. */
+  record Comparison(Tallies tallies, Differences differences, Map<String, Differences> indexes) {}
 }

@@ -7,9 +7,12 @@ import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.UnknownRows;
 import io.saltload.plan.AuditPolicy;
+import io.saltload.plan.Departures;
 import io.saltload.plan.Redefinition;
 import io.saltload.plan.Refusals;
 import io.saltload.plan.Request;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ public final class Forget {
               if (stored != null && Redefinition.hasOtherSlices(stored, services.job())) {
                 throw Redefinition.layoutChanged(services.job());
               }
+              requireNoIndexRows(history, slice, policy, request);
               services.folders().clearRejectedRows(List.of(slice));
               if (history.get(slice) == null) {
                 return 0;
@@ -66,5 +70,23 @@ public final class Forget {
                   history, leavesRows ? rest.with(rest.state().with(UnknownRows.UNCHECKED)) : rest);
               return 1;
             });
+  }
+
+  private static void requireNoIndexRows(
+      History history, Slice slice, AuditPolicy policy, Request request) {
+    JobRecord stored = history.definition();
+    Entry entry = policy.holderOf(history, slice);
+    if (stored != null
+        && !stored.indexes().isEmpty()
+        && entry != null
+        && entry.slice().equals(slice)
+        && !(entry.isWithdrawn() && entry.keyLists().isEmpty())) {
+      throw new Failure(
+          ErrorCode.BAD_ARGUMENT,
+          "Slice %s may have rows in the job's indexes, which nothing would remove once it is forgotten."
+              .formatted(slice),
+          "Forget the entire job and truncate its indexes, or remove the slice's rows first: "
+              + Departures.commandToUnload(slice, policy, request.suggest()));
+    }
   }
 }

@@ -5,6 +5,7 @@ import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerAccess;
 import io.saltload.plan.Policy;
 import java.time.Clock;
+import java.util.Map;
 
 /** What the command line hands to a command. Each stage then takes the one or two that it uses. */
 public record JobServices(
@@ -13,6 +14,7 @@ public record JobServices(
     Leases leases,
     JobSource source,
     TargetReads table,
+    Map<String, TargetReads> indexes,
     DataPath data,
     RunFolders folders,
     RunLog log,

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * Looks for the Puts of a stalled run that arrived after its load had been replaced. They show if a
  * compaction had dropped the successor's markers by then.
  */
-record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table) {
+record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbes indexes) {
   /** A task asks for the lease before each batch, so only the batch in hand can come late. */
   private static final Duration LONGEST_WATCH = Duration.ofDays(2);
 
@@ -78,7 +78,10 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table) {
               || holder.keyLists().stream().anyMatch(known -> covers(known, list)))) {
         continue;
       }
-      boolean arrived = holder != null && table.anyCellAt(columns, list.timestamp()).isPresent();
+      boolean arrived =
+          holder != null
+              && (table.anyCellAt(columns, list.timestamp()).isPresent()
+                  || indexes.showAnyAt(history, list.timestamp()));
       if (holder != null && arrived && (policy.holdsWholeJob() || slices.contains(slice))) {
         Entry reopened =
             Objects.requireNonNull(draft.get(holder.slice())).plusKeyLists(List.of(list));

@@ -107,6 +107,7 @@ public final class Rollbacks {
   private static RollbackResult perform(
       JobServices services, List<Slice> slices, Request request, boolean dryRun, Steps steps)
       throws IOException {
+    services.policy().rollbacks().admit();
     services.log().prepared("job");
     services.table().inspect();
     JobRecord stored = services.ledger().definition();
@@ -197,7 +198,10 @@ public final class Rollbacks {
       throws IOException {
     files.require(rollback.replaced());
     BatchPlan.Rows rows = rows(rollback);
-    BatchPlan plan = rollback.plan(rows, access.reserve(0, rollback.slices().size()));
+    BatchPlan plan =
+        new IndexRules(services)
+            .admit(
+                rollback.plan(rows, access.reserve(0, rollback.slices().size())), found, request);
     if (rollback.restores() != null && services.job().target().writesChanged()) {
       // The next load writes every row, but checks.max_changed needs their digests.
       plan = plan.with(ChangeRule.writingAll(0));

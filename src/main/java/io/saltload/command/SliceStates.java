@@ -24,7 +24,10 @@ final class SliceStates {
       throws IOException {
     AuditPolicy policy = services.policy().audit();
     List<SliceResult> states =
-        sources.stream().map(source -> policy.stateOf(history, source, mapping, now)).toList();
+        sources.stream()
+            .map(source -> policy.stateOf(history, source, mapping, now))
+            .map(slice -> new IndexRules(services).stateOf(history, slice, mapping))
+            .toList();
     boolean dependsOnOlder =
         IntStream.range(0, sources.size())
             .takeWhile(at -> !sources.get(at).ready())

@@ -100,6 +100,11 @@ final class StoredFiles {
             + request.suggest().command("adopt"));
   }
 
+  List<BatchPlan.PriorKeys> onlyReadable(List<BatchPlan.PriorKeys> lists) {
+    Predicate<RunFiles> readable = readable();
+    return lists.stream().filter(list -> readable.test(list.files())).toList();
+  }
+
   /** It asks about each folder once. */
   Predicate<RunFiles> readable() {
     Map<String, Boolean> known = new HashMap<>();

@@ -6,7 +6,6 @@ import io.saltload.ledger.History;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Ledger;
 import io.saltload.ledger.LedgerAccess;
-import io.saltload.ledger.Probes;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
 import io.saltload.merge.Probe;
@@ -17,7 +16,6 @@ import io.saltload.plan.TableEvidence;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
@@ -29,6 +27,7 @@ final class TableAudit {
   private final AuditPolicy policy;
   private final Ledger ledger;
   private final TargetReads table;
+  private final IndexProbes indexes;
   private final StoredFiles files;
   private final LedgerAccess access;
   private final JobDefinition definition;
@@ -55,6 +54,7 @@ final class TableAudit {
     policy = services.policy().audit();
     ledger = services.ledger();
     table = services.table();
+    indexes = new IndexProbes(services);
     this.files = files;
     this.access = access;
     this.definition = definition;
@@ -82,7 +82,7 @@ final class TableAudit {
     } else if (found.empty() && head.state().filled()) {
       head = recordEmptyTable(found);
     }
-    LatePuts latePuts = new LatePuts(ledger, policy, table);
+    LatePuts latePuts = new LatePuts(ledger, policy, table, indexes);
     History history = latePuts.withWatched(whole ? ledger.withAll(head) : window(head, slices));
     History after = probe(found.with(history), slices);
     if (!after.equals(history) && policy.holdsWholeJob()) {
@@ -140,7 +140,8 @@ final class TableAudit {
   }
 
   private History probe(Result found, List<Slice> slices) throws IOException {
-    return policy.afterProbing(found.history(), slices, evidence(found, slices));
+    return indexes.afterProbing(
+        policy.afterProbing(found.history(), slices, evidence(found, slices)), slices, access);
   }
 
   TableEvidence evidence(Result found, List<Slice> slices) throws IOException {
@@ -158,18 +159,7 @@ final class TableAudit {
         found.columns(),
         access.now(),
         files.readable(),
-        (probed, load) -> mayHaveLost(probed, load, found.columns()));
-  }
-
-  private boolean mayHaveLost(Probes probes, long load, List<ColumnName> columns) {
-    try {
-      long enabledAt = table.enabledAt();
-      boolean wasDisabled =
-          probes.enabledAt() == 0 ? enabledAt >= load : enabledAt != probes.enabledAt();
-      return wasDisabled && !table.storesAnyAt(columns, load);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        new TableLooks(table, found.columns()));
   }
 
   /** Fails if the table has lost any of these slices since {@code earlier} was found. */

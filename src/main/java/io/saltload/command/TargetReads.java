@@ -24,6 +24,12 @@ public interface TargetReads {
   /** Whether the columns have a cell that is no newer than that time. */
   boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException;
 
+  /**
+   * Words on a sampled cell that has tags, or with {@code orUnseen} on a cluster that may hide
+   * such.
+   */
+  Optional<String> signOfTags(List<ColumnName> columns, boolean orUnseen) throws IOException;
+
   /** When the table was last created or enabled, by HBase's clock. */
   long enabledAt() throws IOException;
 

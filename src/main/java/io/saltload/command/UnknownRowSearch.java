@@ -93,7 +93,7 @@ final class UnknownRowSearch {
           switch (policy.attribution()) {
             case ONE_SLICE -> !known.suspected().isEmpty();
             case BY_KEY -> isUnlisted(history.get(slice)) && known.suspects(slice);
-            case BY_TIMESTAMP -> false;
+            case BY_TIMESTAMP, NONE -> false;
           };
       if (doubted || history.trail(policy.scopeOf(slice)).suspect()) {
         Map<Slice, byte[]> unknown = scanned == null ? scan(found) : scanned;

@@ -12,6 +12,7 @@ import io.saltload.merge.Tally;
 import io.saltload.plan.AuditPolicy;
 import io.saltload.plan.BatchPlan;
 import io.saltload.plan.JobDefinition;
+import io.saltload.plan.LoadPolicy;
 import io.saltload.plan.Request;
 import io.saltload.plan.SliceChecks;
 import io.saltload.plan.SliceResult;
@@ -31,10 +32,6 @@ import java.util.stream.Collectors;
 
 /** Compares every cell of a slice with HBase, by working out what a load would write now. */
 public final class Verify {
-  /**
-   * Later than any cell, so that a NULL in the source agrees with no value in HBase, however new.
-   */
-  private static final long END_OF_TIME = Long.MAX_VALUE - 1;
 
   private Verify() {}
 
@@ -59,30 +56,55 @@ public final class Verify {
       return new Result(
           SliceResult.unloaded(slice, SliceState.SUPERSEDED, ""), 0, new Differences(), List.of());
     }
-    BatchPlan plan = services.policy().loads().plan(history, batch, END_OF_TIME, true);
-    boolean scans = policy.attribution() != AuditPolicy.Attribution.BY_TIMESTAMP;
+    CellTagCheck.admit(services, audit, request);
+    boolean neverLoaded =
+        history.entries().values().stream().allMatch(entry -> entry.is(State.Is.ADOPTED));
+    boolean hasIndexed = history.definition() != null && !history.definition().indexes().isEmpty();
+    BatchPlan plan =
+        services
+            .policy()
+            .loads()
+            .comparison(history, batch.get(0), services.clock().millis())
+            .rechecking(neverLoaded && !hasIndexed ? List.of() : List.of(slice));
     DataPath.Comparison found =
         files.reading(
             () ->
-                scans
-                    ? compareWithTable(services, definition, audit.record(), plan, files)
-                    : compareWithLists(services, audit, plan, files));
+                switch (policy.attribution()) {
+                  case ONE_SLICE, BY_KEY ->
+                      compareWithTable(services, definition, audit.record(), plan, files);
+                  case BY_TIMESTAMP -> compareWithLists(services, audit, plan, files);
+                  case NONE -> services.data().compare(plan, null);
+                });
+    boolean scans = policy.attribution() != AuditPolicy.Attribution.BY_TIMESTAMP;
     Tally tally = found.tallies().of(0);
     List<Problem> problems =
         new ArrayList<>(new SliceChecks(services.job(), slice, tally).rowProblems("", true));
-    boolean neverLoaded =
-        history.entries().values().stream().allMatch(entry -> entry.is(State.Is.ADOPTED));
     String rerun =
-        services.job().target().writesChanged()
+        services.job().target().writesChanged() || !services.indexes().isEmpty()
             ? "Write all of its rows again: "
                 + request.suggest().writing("run", slice)
                 + " --rewrite"
             : "Run the slice again. What then remains comes from another writer.";
     problems.addAll(problems(found.differences(), neverLoaded, scans, rerun, request));
+    Differences all = new Differences().add(found.differences());
+    found
+        .indexes()
+        .forEach(
+            (table, own) -> {
+              all.add(own);
+              add(problems, own.missing(), "missing from the index " + table, "", rerun);
+              add(problems, own.different(), "with other values in the index " + table, "", rerun);
+              add(
+                  problems,
+                  own.leftOver(),
+                  "in the index " + table + " but not in the source",
+                  "",
+                  rerun);
+            });
     return new Result(
         new SliceResult(slice, SliceState.CHECKED, tally.counts(), 0, ""),
         tally.leftOut(),
-        found.differences(),
+        all,
         problems);
   }
 
@@ -96,6 +118,11 @@ public final class Verify {
       throws IOException {
     Neighbours neighbours = new Neighbours(services, record);
     List<BatchPlan.PriorKeys> ofOthers = new ArrayList<>();
+    if (!services.indexes().isEmpty()) {
+      files
+          .onlyReadable(plan.priorKeys())
+          .forEach(own -> ofOthers.add(own.in(PriorLoad.Role.INDEXED)));
+    }
     List<KeyShape> unlisted = new ArrayList<>();
     for (Neighbours.Lists other : neighbours.ofAll(PriorLoad.Role.OWNER)) {
       Optional<Map.Entry<BatchPlan.PriorKeys, String>> lost = files.damageTo(other.lists());
@@ -141,7 +168,7 @@ public final class Verify {
     BatchPlan all =
         plan.with(
                 plan.priorKeys().stream()
-                    .map(list -> owns ? list.reachingTo(END_OF_TIME - 1) : list)
+                    .map(list -> owns ? list.reachingTo(LoadPolicy.END_OF_TIME - 1) : list)
                     .toList())
             .plus(services.policy().audit().laterKeys(audit.history(), plan.first()));
     files.require(all.priorKeys());

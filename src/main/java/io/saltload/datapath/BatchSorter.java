@@ -1,13 +1,18 @@
 package io.saltload.datapath;
 
+import io.saltload.hbase.OverwrittenRows;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.SparingSink;
+import io.saltload.hbase.StoredIndexRows;
 import io.saltload.hbase.TargetTable;
 import io.saltload.hbase.TaskConnection;
 import io.saltload.hfile.StoreFiles;
 import io.saltload.job.BoundJob;
+import io.saltload.job.Target;
 import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.IndexColumns;
+import io.saltload.merge.IndexRows;
 import io.saltload.merge.LaterCells;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.PriorKey;
@@ -23,10 +28,13 @@ import io.saltload.shuffle.ShuffleSettings;
 import io.saltload.staging.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hbase.client.ConnectionConfiguration;
+import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -68,12 +76,16 @@ final class BatchSorter {
   Input open(BatchPlan plan, List<ColumnName> scanned) throws IOException {
     StoredKeys savedRows = new StoredKeys(folders, true);
     List<ColumnName> columns = List.of();
+    List<IndexColumns> indexes = List.of();
     if (plan.rows() instanceof BatchPlan.SavedRows saved) {
       for (RunFiles files : saved.files()) {
-        columns = savedRows.add(files).columns();
+        Manifest manifest = savedRows.add(files);
+        columns = manifest.columns();
+        indexes = manifest.indexes();
       }
     } else {
       columns = ColumnName.of(source.bound());
+      indexes = IndexColumns.of(source.bound());
     }
     StoredKeys priorKeys = new StoredKeys(folders, false);
     List<PriorLoad> priorLoads = new ArrayList<>();
@@ -82,7 +94,8 @@ final class BatchSorter {
       if (list.job().isEmpty()
           || ColumnName.overlap(manifest.columns(), scanned.isEmpty() ? columns : scanned)) {
         priorKeys.add(list.files());
-        priorLoads.add(list.withColumns(manifest.columns(), manifest.mappedColumns()));
+        priorLoads.add(
+            list.withColumns(manifest.columns(), manifest.mappedColumns(), manifest.indexes()));
       }
     }
     if (plan.skipsRowsSince() > 0) {
@@ -107,7 +120,8 @@ final class BatchSorter {
             plan.keyRule(),
             plan.marksNulls(),
             priorLoads,
-            plan.changes());
+            plan.changes(),
+            indexes);
     Input input = new Input(plan, spec, priorKeys, savedRows);
     if (scanned.isEmpty()) {
       table.checkFamilies(target.familiesOf(input.touchedColumns()));
@@ -133,12 +147,49 @@ final class BatchSorter {
   }
 
   SortedRows sort(Input input, Regions regions) throws IOException {
-    TargetTable target = table.table();
+    return sort(input, lanes(table.table(), input.touchedColumns(), regions));
+  }
+
+  private RegionPartitioner lanes(
+      TargetTable target, Collection<ColumnName> columns, Regions regions) {
     int cores = ShuffleSettings.expectedCores(spark.context().sc());
     int files =
-        StoreFiles.mostPerLoad(
-            spark.conf(), target.descriptor(), target.familiesOf(input.touchedColumns()));
-    return sort(input, RegionPartitioner.balanced(regions.startKeys(), cores, files));
+        StoreFiles.mostPerLoad(spark.conf(), target.descriptor(), target.familiesOf(columns));
+    return RegionPartitioner.balanced(regions.startKeys(), cores, files);
+  }
+
+  /** The rows of an index, and what tasks need to know of them. */
+  record OfIndex(MergeSpec spec, SortedRows rows) {}
+
+  /**
+   * Derives an index's rows from the main table's. With {@code byRegion}, each region is one range.
+   */
+  OfIndex sortIndex(
+      Input input, SortedRows main, HBaseTarget index, Regions regions, boolean byRegion)
+      throws IOException {
+    TargetTable target = index.table();
+    IndexRows derived =
+        IndexRows.of(target.target().table(), input.spec(), target.lifetimes().families());
+    MergeSpec spec = derived.spec();
+    RegionPartitioner partitioner =
+        byRegion
+            ? RegionPartitioner.wholeRegions(regions.startKeys(), false)
+            : lanes(target, spec.columns(), regions);
+    if (input.plan().rechecked().isEmpty() || !target.exists()) {
+      return new OfIndex(spec, main.derive(derived, partitioner, spark.context().emptyRDD()));
+    }
+    Map<String, Integer> loads =
+        derived.scanLoads(
+            input.plan().rechecked(), target.target().slicesAre() == Target.SlicesAre.SEPARATE);
+    JavaRDD<PriorKey> found =
+        ScannedKeys.read(
+            spark, index, (client, region) -> new StoredIndexRows(client, region, spec, loads));
+    return new OfIndex(
+        spec,
+        spark.whileHBaseAnswers(
+            table.hbase(),
+            "a scan of " + target.name(),
+            () -> main.derive(derived, partitioner, found)));
   }
 
   SortedRows sort(Input input, RegionPartitioner partitioner) throws IOException {
@@ -159,14 +210,24 @@ final class BatchSorter {
             bound,
             source.job().zone(),
             input.plan().slices(),
-            maxCellBytes > 0 ? maxCellBytes : Integer.MAX_VALUE);
+            maxCellBytes > 0 ? maxCellBytes : Integer.MAX_VALUE,
+            input.plan().firstTimestamp());
     JavaRDD<InternalRow> rows = source.rows().read(slices.slices(), bound.columns());
     long since = input.plan().skipsRowsSince();
     if (since == 0) {
       return SortedRows.ofSource(input.spec(), partitioner, encoding, rows, priorKeys);
     }
+    List<ColumnName> columns = input.spec().columns();
+    int number = input.spec().priorLoads().size() - 1;
     JavaRDD<PriorKey> known =
-        priorKeys.union(OverwrittenKeys.read(spark, table, input.spec(), since));
+        priorKeys.union(
+            ScannedKeys.read(
+                spark,
+                table,
+                (client, region) ->
+                    Iterators.transform(
+                        new OverwrittenRows(client, region, columns, since),
+                        key -> new PriorKey(number, key, new byte[0]))));
     return spark.whileHBaseAnswers(
         table.hbase(),
         "the cells that others wrote",

@@ -46,6 +46,10 @@ final class BoundSource implements JobSource {
       rows = HiveSource.open(session, job, example);
       BoundJob binding = BoundJob.bind(job, rows.schema());
       hbase.run("Phoenix's catalog", connection -> PhoenixTables.check(connection, job, binding));
+      for (Job index : job.indexes()) {
+        BoundJob own = binding.index(index.target().table()).job();
+        hbase.run("Phoenix's catalog", connection -> PhoenixTables.check(connection, index, own));
+      }
       bound = binding;
     }
     return JobDefinition.of(job, bound);

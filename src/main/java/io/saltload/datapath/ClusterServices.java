@@ -12,6 +12,10 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -35,6 +39,12 @@ public final class ClusterServices {
     WorkDirFolders folders = new WorkDirFolders(conf, job, job.name(), hbase);
     BoundSource source = new BoundSource(spark, hbase, job, log);
     HBaseTarget table = new HBaseTarget(hbase, job.target(), options.use());
+    Map<String, HBaseTarget> indexes = new TreeMap<>();
+    job.indexes()
+        .forEach(
+            index ->
+                indexes.put(
+                    index.target().table(), new HBaseTarget(hbase, index.target(), options.use())));
     Duration life = Duration.ofSeconds(conf.getInt(Lease.SECONDS, Lease.DEFAULT_SECONDS));
     String who =
         "%s in process %s"
@@ -51,7 +61,9 @@ public final class ClusterServices {
         new Leases(ledger, folders, log, clock, terms),
         source,
         table,
-        new SparkDataPath(spark, source, table, folders, options, log),
+        Collections.unmodifiableMap(indexes),
+        new SparkDataPath(
+            spark, source, table, List.copyOf(indexes.values()), folders, options, log),
         folders,
         log,
         clock);

@@ -2,6 +2,7 @@ package io.saltload.datapath;
 
 import io.saltload.command.Progress;
 import io.saltload.compat.SupportedVersions;
+import io.saltload.hbase.CellTags;
 import io.saltload.hbase.HBaseSettings;
 import io.saltload.hbase.Kerberos;
 import io.saltload.shuffle.ShuffleSettings;
@@ -44,7 +45,7 @@ public final class Clusters implements AutoCloseable {
       SupportedVersions.requireJavaAndSpark();
       HBaseSettings.requireCluster(conf);
       Kerberos.requireHBaseLogin(conf);
-      connection = ConnectionFactory.createConnection(conf);
+      connection = ConnectionFactory.createConnection(CellTags.showing(conf));
     }
     if (!isSupported) {
       try (Admin admin = connection.getAdmin()) {

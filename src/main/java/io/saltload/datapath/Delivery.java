@@ -2,19 +2,23 @@ package io.saltload.datapath;
 
 import io.saltload.command.DataPath;
 import io.saltload.command.RunLog;
+import io.saltload.hbase.Differences;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.hbase.PutSink;
 import io.saltload.hbase.ReadBack;
 import io.saltload.hbase.Regions;
+import io.saltload.hbase.RowComparer;
 import io.saltload.hbase.Sample;
 import io.saltload.hbase.Tables;
 import io.saltload.hbase.TargetTable;
 import io.saltload.hbase.TaskConnection;
+import io.saltload.hbase.VerifySink;
 import io.saltload.hfile.BulkLoader;
 import io.saltload.job.Job;
 import io.saltload.ledger.HBaseLedgerStore;
 import io.saltload.ledger.LeaseCheck;
 import io.saltload.ledger.LedgerAccess;
+import io.saltload.merge.MergeSpec;
 import io.saltload.merge.RejectSink;
 import io.saltload.merge.RowSink;
 import io.saltload.merge.SortedRows;
@@ -22,6 +26,7 @@ import io.saltload.merge.Tallies;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
+import io.saltload.problem.SampledCount;
 import io.saltload.rowkey.KeyFormat;
 import io.saltload.shuffle.ShuffleSettings;
 import io.saltload.staging.Manifest;
@@ -39,6 +44,7 @@ final class Delivery implements DataPath.StagedBatch {
   private final StagedFiles files;
   private final SortedRows rows;
   private final @Nullable KeyFormat key;
+  private final boolean isRechecked;
   private final SparkAccess spark;
   private final HBaseTarget table;
   private final HBaseClient hbase;
@@ -63,8 +69,10 @@ final class Delivery implements DataPath.StagedBatch {
       StagedFiles files,
       SortedRows rows,
       @Nullable KeyFormat key,
+      boolean isRechecked,
       UnaryOperator<RowSink.Factory<Long>> sparing,
       Services services) {
+    this.isRechecked = isRechecked;
     this.sparing = sparing;
     this.files = files;
     this.rows = rows;
@@ -123,12 +131,14 @@ final class Delivery implements DataPath.StagedBatch {
 
   @Override
   public void deliver() throws IOException {
-    RegionSpread.report(
-        key,
-        files.regions(),
-        files.ranges().stream().map(StagedRange::size).toList(),
-        files.hfiles(),
-        log);
+    if (!table.table().target().isIndex()) {
+      RegionSpread.report(
+          key,
+          files.regions(),
+          files.ranges().stream().map(StagedRange::size).toList(),
+          files.hfiles(),
+          log);
+    }
     if (key != null) {
       KeyReview.showSamples(key, files.tallies().of(0), log);
     }
@@ -175,11 +185,20 @@ final class Delivery implements DataPath.StagedBatch {
 
   @Override
   public void readBack() throws IOException {
+    boolean areEvents = files.spec().keyRule() == MergeSpec.KeyRule.EVENTS;
+    if (areEvents && isRechecked) {
+      readBackEveryEvent();
+      return;
+    }
     log.phase("read_back", "looking for sample rows of every range");
     List<Sample> samples =
         files.ranges().stream().flatMap(range -> range.samples().stream()).toList();
     List<ReadBack.Sighting> sightings =
         hbase.onTable(table.table().name(), client -> ReadBack.look(client, samples));
+    if (areEvents) {
+      requireEvents(ReadBack.ofEvents(sightings, files.spec(), lease.now()).wrong());
+      return;
+    }
     ReadBack seen =
         ReadBack.of(sightings, files.spec().firstTimestamp(), files.future(), lease.now());
     if (seen.wrong().count() > 0) {
@@ -195,6 +214,41 @@ final class Delivery implements DataPath.StagedBatch {
       log.note(
           "Another writer has since changed %,d sampled cells; verify finds all of them:%s"
               .formatted(seen.overwritten().count(), seen.overwritten().listed()));
+    }
+  }
+
+  private void readBackEveryEvent() throws IOException {
+    log.phase("read_back", "every cell, since each ties with that of the load before");
+    Broadcast<SerializableConfiguration> conf = spark.taskConf();
+    String name = table.table().name().getNameAsString();
+    MergeSpec spec = files.spec();
+    long now = lease.now();
+    RowSink.Factory<Differences> sinks =
+        range ->
+            TaskConnection.open(conf.value().value(), name)
+                .lentTo(
+                    client ->
+                        VerifySink.ofEvents(
+                            client, spec, now, new RowComparer(spec.columns(), null, null, null)));
+    SampledCount wrong = new SampledCount();
+    for (Differences found :
+        spark
+            .whileHBaseAnswers(
+                hbase, "the cells to read back", () -> rows.drain(sinks, RejectSink.DISCARD))
+            .results()) {
+      wrong.addAll(found.missing());
+      wrong.addAll(found.different());
+    }
+    requireEvents(wrong);
+  }
+
+  private static void requireEvents(SampledCount wrong) {
+    if (wrong.count() > 0) {
+      throw new Failure(
+          ErrorCode.READ_BACK_FAILED,
+          "HBase took the data, but it does not show in %s, where nothing has a later time:%s"
+              .formatted(Printable.count(wrong.count(), "place"), wrong.listed()),
+          "Run the same command again. A file that arrives while its region flushes loses to cells with the same time.");
     }
   }
 }

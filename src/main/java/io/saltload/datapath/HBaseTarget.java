@@ -1,6 +1,7 @@
 package io.saltload.datapath;
 
 import io.saltload.command.TargetReads;
+import io.saltload.hbase.CellTags;
 import io.saltload.hbase.ColumnReads;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.hbase.ReadPermission;
@@ -51,7 +52,12 @@ final class HBaseTarget implements TargetReads {
                     ? TargetTable.inspectToRead(c, target)
                     : TargetTable.inspect(c, target));
     switch (use) {
-      case PROBE, READ -> {}
+      case PROBE -> {}
+      case READ -> {
+        if (!target.isIndex()) {
+          table.existing();
+        }
+      }
       case HFILES, PUTS -> {
         table.checkWritable();
         table.checkKeepsLoads();
@@ -143,6 +149,17 @@ final class HBaseTarget implements TargetReads {
   }
 
   @Override
+  public Optional<String> signOfTags(List<ColumnName> columns, boolean orUnseen)
+      throws IOException {
+    List<ColumnName> there = existing(columns);
+    return there.isEmpty()
+        ? Optional.empty()
+        : hbase.call(
+            "the table " + target.table(),
+            connection -> CellTags.find(connection, table().name(), there, orUnseen));
+  }
+
+  @Override
   public long enabledAt() throws IOException {
     return hbase.onTable(TableName.META_TABLE_NAME, meta -> Tables.enabledAt(meta, table().name()));
   }
@@ -161,6 +178,7 @@ final class HBaseTarget implements TargetReads {
   @Override
   public boolean isCrowded() throws IOException {
     return use == CommandOptions.TableUse.HFILES
+        && table().exists()
         && hbase.call(
             "the file counts of " + target.table(),
             connection -> StoreFiles.areCrowded(connection, table().descriptor()));

@@ -3,10 +3,12 @@ package io.saltload.datapath;
 import io.saltload.cell.Column;
 import io.saltload.cell.UnfitValue;
 import io.saltload.command.RunLog;
+import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.job.Target;
 import io.saltload.rowkey.KeyEncoder;
 import io.saltload.rowkey.KeyFormat;
+import io.saltload.rowkey.Layout;
 import io.saltload.source.SourceSlice;
 import io.saltload.source.SparkValues;
 import java.io.Serializable;
@@ -30,24 +32,27 @@ final class NewTableSplits {
 
   private NewTableSplits() {}
 
-  static List<byte[]> of(BoundSource source, List<SourceSlice> files, RunLog log) {
-    Target.Create create = Objects.requireNonNull(source.job().target().create());
-    List<byte[]> known = create.knownSplits(source.bound().key());
+  /** {@code job} is that of the main table or of an index. */
+  static List<byte[]> of(BoundSource source, Job job, List<SourceSlice> files, RunLog log) {
+    Target.Create create = Objects.requireNonNull(job.target().create());
+    List<byte[]> known =
+        create.knownSplits(job.rowkey().bind(source.bound().columns(), job.zone()));
     if (!known.isEmpty() || create.regions() == 1) {
       return known;
     }
     log.phase("sample", "reading keys to choose the new table's splits");
-    return quantiles(sample(source, files, create.regions()), create.regions());
+    return quantiles(sample(source, job.rowkey(), files, create.regions()), create.regions());
   }
 
   /** One extra scan, of the key's columns only, in the run that creates the table. */
-  private static List<Reservoir> sample(BoundSource source, List<SourceSlice> files, int regions) {
-    List<String> names = source.job().rowkey().columns();
+  private static List<Reservoir> sample(
+      BoundSource source, Layout layout, List<SourceSlice> files, int regions) {
+    List<String> names = layout.columns();
     List<Column> columns =
         source.bound().columns().stream()
             .filter(column -> names.stream().anyMatch(column.name()::equalsIgnoreCase))
             .toList();
-    KeyFormat format = source.job().rowkey().bind(columns, source.job().zone());
+    KeyFormat format = layout.bind(columns, source.job().zone());
     List<Slice> slices = files.stream().map(SourceSlice::slice).toList();
     JavaRDD<InternalRow> rows = source.rows().read(files, columns);
     long wanted = Math.min(MOST_SAMPLES, (long) regions * SAMPLES_PER_REGION);

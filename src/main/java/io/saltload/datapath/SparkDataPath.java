@@ -11,7 +11,9 @@ import io.saltload.hbase.SurveySink;
 import io.saltload.hbase.TargetTable;
 import io.saltload.hbase.Territory;
 import io.saltload.hfile.FamilySettings;
+import io.saltload.job.Job;
 import io.saltload.job.Slice;
+import io.saltload.job.Target;
 import io.saltload.ledger.LedgerAccess;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.MergeSpec;
@@ -21,15 +23,17 @@ import io.saltload.merge.SortedRows;
 import io.saltload.merge.Tallies;
 import io.saltload.phoenix.PhoenixTables;
 import io.saltload.plan.BatchPlan;
+import io.saltload.problem.Printable;
 import io.saltload.rowkey.KeyFormat;
 import io.saltload.staging.ClusterMark;
 import io.saltload.staging.RejectedRowFiles;
 import io.saltload.staging.RunFolder;
 import io.saltload.staging.StagingFolder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -41,6 +45,7 @@ final class SparkDataPath implements DataPath {
   private final SparkAccess spark;
   private final BoundSource source;
   private final HBaseTarget table;
+  private final List<HBaseTarget> indexes;
   private final WorkDirFolders folders;
   private final CommandOptions options;
   private final RunLog log;
@@ -50,9 +55,11 @@ final class SparkDataPath implements DataPath {
       SparkAccess spark,
       BoundSource source,
       HBaseTarget table,
+      List<HBaseTarget> indexes,
       WorkDirFolders folders,
       CommandOptions options,
       RunLog log) {
+    this.indexes = indexes;
     this.spark = spark;
     this.source = source;
     this.table = table;
@@ -71,28 +78,57 @@ final class SparkDataPath implements DataPath {
     }
   }
 
-  private Regions regions(BatchPlan plan) throws IOException {
-    if (table.table().exists()) {
-      return table.regions();
+  private Regions regions(BatchPlan plan, HBaseTarget of) throws IOException {
+    Target target = of.table().target();
+    if (of.table().exists()) {
+      return of.regions();
     }
     if (plan.rows() instanceof BatchPlan.SourceRows rows) {
-      return Regions.splitAt(NewTableSplits.of(source, rows.slices(), log));
+      Job job = source.job().forReaders(target.isIndex() ? target.table() : null);
+      return Regions.splitAt(NewTableSplits.of(source, job, rows.slices(), log));
     }
-    return Regions.splitAt(source.job().target().createOrDefault().splits());
+    return Regions.splitAt(target.createOrDefault().splits());
   }
 
   @Override
   public Tallies count(BatchPlan plan) throws IOException {
-    return sorter
-        .sort(sorter.open(plan), regions(plan))
-        .drain(RangeSize.Sink::new, RejectSink.DISCARD)
-        .tallies();
+    BatchSorter.Input input = sorter.open(plan);
+    SortedRows rows = sorter.sort(input, regions(plan, table));
+    return withIndexes(rows.drain(RangeSize.Sink::new, RejectSink.DISCARD).tallies(), input, rows);
+  }
+
+  private Tallies withIndexes(Tallies tallies, BatchSorter.Input input, SortedRows rows)
+      throws IOException {
+    for (HBaseTarget index : indexes) {
+      Regions regions = regions(input.plan(), index);
+      SortedRows own = sorter.sortIndex(input, rows, index, regions, false).rows();
+      addIndex(
+          tallies,
+          index,
+          own.drain(RangeSize.Sink::new, RejectSink.DISCARD).tallies(),
+          input.plan());
+      if (!index.table().exists()) {
+        log.note(
+            "The index table %s would be created with %s."
+                .formatted(index.table().name(), Printable.count(regions.all().size(), "region")));
+      }
+    }
+    return tallies;
+  }
+
+  private void addIndex(Tallies tallies, HBaseTarget index, Tallies own, BatchPlan plan) {
+    long rows =
+        IntStream.range(0, plan.slices().size())
+            .mapToLong(at -> own.of(at).counts().rowsLoaded())
+            .sum();
+    log.say("%s for the index %s".formatted(Printable.count(rows, "row"), index.table().name()));
+    tallies.indexes().put(index.table().target().table(), own);
   }
 
   @Override
   public Tallies preview(BatchPlan plan) throws IOException {
     BatchSorter.Input input = sorter.open(plan);
-    Regions regions = regions(plan);
+    Regions regions = regions(plan, table);
     log.phase("read", plan.toString());
     SortedRows rows = sorter.sort(input, regions);
     log.phase("check", "sorting the rows to find duplicates");
@@ -104,14 +140,13 @@ final class SparkDataPath implements DataPath {
     if (!table.table().exists()) {
       log.wouldCreate(ShellCreate.commands(source.job().target(), regions.splits()));
     }
-    return sizes.tallies();
+    return withIndexes(sizes.tallies(), input, rows);
   }
 
   @Override
   public StagedBatch stage(BatchPlan plan, String folder, LedgerAccess lease) throws IOException {
     BatchSorter.Input input = sorter.open(plan);
     boolean fromSource = plan.rows() instanceof BatchPlan.SourceRows;
-    TargetTable target = table.table();
     if (!fromSource) {
       table
           .hbase()
@@ -119,8 +154,9 @@ final class SparkDataPath implements DataPath {
               "Phoenix's catalog",
               connection -> PhoenixTables.checkIndexes(connection, source.job()));
     }
-    Regions regions = regions(plan);
-    HBaseClient.Pending<FutureCells> future = findFutureCells(input, regions, lease.now());
+    Regions regions = regions(plan, table);
+    HBaseClient.Pending<FutureCells> future =
+        findFutureCells(table, input.spec(), regions, lease.now());
     log.phase("read", plan.toString());
     SortedRows rows = sorter.sort(input, regions);
     log.phase("write", "sorting into " + folder);
@@ -129,39 +165,93 @@ final class SparkDataPath implements DataPath {
         folder,
         () -> {
           RunFolder run = folders.make(folder);
-          StagedRange.Writers writers =
-              new StagedRange.Writers(
-                  spark.taskConf(),
-                  run,
-                  Arrays.stream(target.descriptor().getColumnFamilies())
-                      .map(family -> FamilySettings.of(target.descriptor(), family))
-                      .toList(),
-                  spark.context().broadcast(regions),
-                  options.bulkLoads(),
-                  threats,
-                  new RowSaver.Settings(
-                      plan.saving(),
-                      target.exists() ? target.name().toString() : null,
-                      input.spec().columns()));
-          SortedRows.Drained<StagedRange> drained = write(input, rows, writers);
-          StagedFiles files =
-              new StagedFiles(
-                  input.spec(), run, regions, threats, drained.tallies(), drained.results());
-          return new Delivery(
-              files,
-              rows,
-              fromSource ? source.bound().key() : null,
-              sinks -> sorter.sparing(input, regions, sinks),
-              new Delivery.Services(spark, table, folders, options, log, lease, source.job()));
+          SortedRows.Drained<StagedRange> drained =
+              write(
+                  input, rows, writers(table, input.spec(), run, regions, threats, plan.saving()));
+          List<Delivery> tables = new ArrayList<>();
+          tables.add(
+              new Delivery(
+                  new StagedFiles(
+                      input.spec(), run, regions, threats, drained.tallies(), drained.results()),
+                  rows,
+                  fromSource ? source.bound().key() : null,
+                  !plan.rechecked().isEmpty(),
+                  sinks -> sorter.sparing(input, regions, sinks),
+                  services(table, lease)));
+          for (HBaseTarget index : indexes) {
+            Delivery staged = stageIndex(input, rows, index, run.ofIndex(tables.size()), lease);
+            addIndex(drained.tallies(), index, staged.tallies(), plan);
+            tables.add(staged);
+          }
+          return new Deliveries(tables);
         });
   }
 
+  private Delivery stageIndex(
+      BatchSorter.Input input,
+      SortedRows main,
+      HBaseTarget index,
+      RunFolder run,
+      LedgerAccess lease)
+      throws IOException {
+    Regions regions = regions(input.plan(), index);
+    log.phase("write", "the rows of the index " + index.table().name());
+    BatchSorter.OfIndex own = sorter.sortIndex(input, main, index, regions, false);
+    FutureCells threats = findFutureCells(index, own.spec(), regions, lease.now()).await();
+    run.folder().make(spark.conf());
+    SortedRows.Drained<StagedRange> drained =
+        own.rows()
+            .drain(
+                writers(index, own.spec(), run, regions, threats, BatchPlan.Saving.NOTHING),
+                RejectSink.DISCARD);
+    return new Delivery(
+        new StagedFiles(own.spec(), run, regions, threats, drained.tallies(), drained.results()),
+        own.rows(),
+        null,
+        false,
+        sinks -> sinks,
+        services(index, lease));
+  }
+
+  private Delivery.Services services(HBaseTarget of, LedgerAccess lease) {
+    return new Delivery.Services(spark, of, folders, options, log, lease, source.job());
+  }
+
+  /** It makes the folders that they write to. */
+  private StagedRange.Writers writers(
+      HBaseTarget of,
+      MergeSpec spec,
+      RunFolder run,
+      Regions regions,
+      FutureCells threats,
+      BatchPlan.Saving saving)
+      throws IOException {
+    run.keyLists().make(spark.conf());
+    run.hfiles().make(spark.conf());
+    if (saving != BatchPlan.Saving.NOTHING) {
+      run.savedRows().make(spark.conf());
+    }
+    TargetTable target = of.table();
+    return new StagedRange.Writers(
+        spark.taskConf(),
+        run,
+        Arrays.stream(target.descriptor().getColumnFamilies())
+            .map(family -> FamilySettings.of(target.descriptor(), family))
+            .toList(),
+        spark.context().broadcast(regions),
+        options.bulkLoads(),
+        !target.target().isIndex(),
+        threats,
+        new RowSaver.Settings(
+            saving, target.exists() ? target.name().toString() : null, spec.columns()));
+  }
+
+  /** Events are meant to lose to such cells. */
   private HBaseClient.Pending<FutureCells> findFutureCells(
-      BatchSorter.Input input, Regions regions, long now) throws IOException {
-    TargetTable target = table.table();
-    List<String> families =
-        input.spec().columns().stream().map(ColumnName::family).distinct().toList();
-    if (!target.exists() || families.isEmpty()) {
+      HBaseTarget of, MergeSpec spec, Regions regions, long now) throws IOException {
+    TargetTable target = of.table();
+    List<String> families = spec.columns().stream().map(ColumnName::family).distinct().toList();
+    if (!target.exists() || families.isEmpty() || spec.keyRule() == MergeSpec.KeyRule.EVENTS) {
       return () -> FutureCells.NONE;
     }
     return table
@@ -178,12 +268,7 @@ final class SparkDataPath implements DataPath {
   private SortedRows.Drained<StagedRange> write(
       BatchSorter.Input input, SortedRows rows, StagedRange.Writers writers) throws IOException {
     BatchPlan plan = input.plan();
-    Configuration conf = spark.conf();
-    writers.run().keyLists().make(conf);
-    writers.run().hfiles().make(conf);
-    if (plan.saving() != BatchPlan.Saving.NOTHING) {
-      writers.run().savedRows().make(conf);
-    }
+
     if (plan.keyRule() == MergeSpec.KeyRule.RESTORED) {
       RowSink.Factory<StagedRange> sinks =
           sorter.sparing(input, writers.regions().value(), writers);
@@ -205,7 +290,7 @@ final class SparkDataPath implements DataPath {
 
   @Override
   public Comparison compare(BatchPlan plan, @Nullable Territory territory) throws IOException {
-    return new TableComparison(spark, table, folders, log)
+    return new TableComparison(spark, table, indexes, folders, log)
         .run(sorter, plan, territory, options.differences());
   }
 

@@ -35,6 +35,7 @@ record StagedFiles(
             spec.firstTimestamp(),
             spec.columns(),
             spec.columns().size(),
+            spec.indexes(),
             hfiles(),
             ranges.stream().map(StagedRange::keyList).toList(),
             ranges.stream().flatMap(range -> range.savedRows().stream()).toList());

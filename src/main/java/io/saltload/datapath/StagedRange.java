@@ -32,13 +32,17 @@ record StagedRange(
     List<Sample> samples)
     implements Serializable {
 
-  /** Opens a task's files. A load by Puts needs no HFiles. */
+  /**
+   * Opens a task's files. A load by Puts needs no HFiles, and the main table's key lists serve its
+   * indexes.
+   */
   record Writers(
       Broadcast<SerializableConfiguration> conf,
       RunFolder run,
       List<FamilySettings> families,
       Broadcast<Regions> regions,
       boolean withHFiles,
+      boolean listsKeys,
       FutureCells future,
       RowSaver.Settings saving)
       implements RowSink.Factory<StagedRange> {
@@ -51,6 +55,7 @@ record StagedRange(
 
   private static final class Sink implements RowSink<StagedRange> {
     private final boolean withHFiles;
+    private final boolean listsKeys;
     private final List<ColumnName> columns;
     private final RangeSize.Sink size;
     private final Sampler sampler;
@@ -63,6 +68,7 @@ record StagedRange(
       String attempt = "r%d-t%d".formatted(range.region(), TaskContext.get().taskAttemptId());
       String host = writers.regions().value().all().get(range.region()).host();
       withHFiles = writers.withHFiles();
+      listsKeys = writers.listsKeys();
       columns = writers.saving().columns();
       size = new RangeSize.Sink(range);
       sampler = new Sampler(writers.families().size(), writers.future());
@@ -79,7 +85,9 @@ record StagedRange(
     public void write(List<MergedRow> rows) throws IOException {
       size.write(rows);
       sampler.offer(rows);
-      listKeys(rows);
+      if (listsKeys) {
+        listKeys(rows);
+      }
       if (saver != null) {
         saver.write(rows);
       }

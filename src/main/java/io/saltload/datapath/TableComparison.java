@@ -1,5 +1,6 @@
 package io.saltload.datapath;
 
+import org.apache.iceberg.io.OutputFile;
 import io.saltload.command.DataPath;
 import io.saltload.command.RunLog;
 import io.saltload.hbase.Differences;
@@ -10,6 +11,7 @@ import io.saltload.hbase.Territory;
 import io.saltload.hbase.VerifySink;
 import io.saltload.job.Slice;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.MergeSpec;
 import io.saltload.merge.RejectSink;
 import io.saltload.merge.RowSink;
 import io.saltload.merge.SortedRows;
@@ -20,8 +22,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -32,7 +38,12 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** The Spark job of {@code verify}. */
-record TableComparison(SparkAccess spark, HBaseTarget table, WorkDirFolders folders, RunLog log) {
+record TableComparison(
+    SparkAccess spark,
+    HBaseTarget table,
+    List<HBaseTarget> indexes,
+    WorkDirFolders folders,
+    RunLog log) {
 
   /** What one task found, and the file of its lines if they are wanted. */
   private record RegionDifferences(Differences differences, int region, String file)
@@ -60,18 +71,28 @@ record TableComparison(SparkAccess spark, HBaseTarget table, WorkDirFolders fold
             ? null
             : folders.make(folders.path("differences-" + UUID.randomUUID())).folder();
     try {
-      RowSink.Factory<RegionDifferences> sinks = sinks(input, regions, territory, parts);
       SortedRows.Drained<RegionDifferences> drained =
-          spark.whileHBaseAnswers(
-              table.hbase(), "the rows to compare", () -> rows.drain(sinks, RejectSink.DISCARD));
-      if (output != null && parts != null) {
-        join(drained.results(), parts, output);
+          drain(
+              rows, sinks(table, input.spec(), input.touchedColumns(), regions, territory, parts));
+      List<RegionDifferences> all = new ArrayList<>(inOrder(drained));
+      Map<String, Differences> byIndex = new TreeMap<>();
+      for (HBaseTarget index : plan.rechecked().isEmpty() ? List.<HBaseTarget>of() : indexes) {
+        List<ColumnName> families =
+            index.inspect().families().stream()
+                .map(family -> new ColumnName(family.name(), null))
+                .toList();
+        log.phase("compare", "with " + index.table().existing().name());
+        Regions own = index.regions();
+        BatchSorter.OfIndex sorted = sorter.sortIndex(input, rows, index, own, true);
+        List<RegionDifferences> found =
+            inOrder(drain(sorted.rows(), sinks(index, sorted.spec(), families, own, null, parts)));
+        byIndex.put(index.table().target().table(), sum(found));
+        all.addAll(found);
       }
-      return new DataPath.Comparison(
-          drained.tallies(),
-          drained.results().stream()
-              .map(RegionDifferences::differences)
-              .reduce(new Differences(), Differences::add));
+      if (output != null && parts != null) {
+        join(all, parts, output);
+      }
+      return new DataPath.Comparison(drained.tallies(), sum(drained.results()), byIndex);
     } finally {
       if (parts != null) {
         parts.delete(conf);
@@ -79,13 +100,30 @@ record TableComparison(SparkAccess spark, HBaseTarget table, WorkDirFolders fold
     }
   }
 
+  private SortedRows.Drained<RegionDifferences> drain(
+      SortedRows rows, RowSink.Factory<RegionDifferences> sinks) throws IOException {
+    return spark.whileHBaseAnswers(
+        table.hbase(), "the rows to compare", () -> rows.drain(sinks, RejectSink.DISCARD));
+  }
+
+  private static List<RegionDifferences> inOrder(SortedRows.Drained<RegionDifferences> drained) {
+    return drained.results().stream()
+        .sorted(Comparator.comparingInt(RegionDifferences::region))
+        .toList();
+  }
+
+  private static Differences sum(List<RegionDifferences> found) {
+    return found.stream()
+        .map(RegionDifferences::differences)
+        .reduce(new Differences(), Differences::add);
+  }
+
   private void join(
       List<RegionDifferences> found, StagingFolder parts, CommandOptions.OutputFile output)
       throws IOException {
     FileSystem fs = parts.path().getFileSystem(spark.conf());
     try (OutputStream out = output.create()) {
-      for (RegionDifferences part :
-          found.stream().sorted(Comparator.comparingInt(RegionDifferences::region)).toList()) {
+      for (RegionDifferences part : found) {
         try (InputStream in = fs.open(parts.file(part.file()))) {
           in.transferTo(out);
         }
@@ -94,32 +132,37 @@ record TableComparison(SparkAccess spark, HBaseTarget table, WorkDirFolders fold
   }
 
   private RowSink.Factory<RegionDifferences> sinks(
-      BatchSorter.Input input,
+      HBaseTarget of,
+      MergeSpec spec,
+      Collection<ColumnName> touched,
       Regions regions,
       @Nullable Territory territory,
       @Nullable StagingFolder parts) {
     Broadcast<SerializableConfiguration> conf = spark.taskConf();
     Broadcast<Regions> shared = spark.context().broadcast(regions);
-    String name = table.table().name().getNameAsString();
-    List<ColumnName> columns = input.spec().columns();
+    String name = of.table().name().getNameAsString();
+    String index = of.table().target().isIndex() ? name : null;
     Stream<ColumnName> former =
         territory == null ? Stream.empty() : territory.formerColumns().keySet().stream();
     List<ColumnName> families =
-        table.existing(
-            Stream.concat(input.touchedColumns().stream(), former)
+        of.existing(
+            Stream.concat(touched.stream(), former)
                 .map(ColumnName::wholeFamily)
                 .distinct()
                 .toList());
-    Slice slice = input.plan().first();
+    Slice slice = spec.slices().get(0);
     return range -> {
       String file = "r%d-t%d".formatted(range.region(), TaskContext.get().taskAttemptId());
       OutputStream lines = parts == null ? null : parts.create(conf.value().value(), file);
       Regions.Region region = shared.value().all().get(range.region());
-      RowComparer comparer = new RowComparer(columns, territory, lines);
+      RowComparer comparer = new RowComparer(spec.columns(), territory, lines, index);
       return RowSink.ending(
           TaskConnection.open(conf.value().value(), name)
               .lentTo(
-                  client -> new VerifySink(client, region, families, slice, territory, comparer)),
+                  client ->
+                      spec.keyRule() == MergeSpec.KeyRule.EVENTS
+                          ? VerifySink.ofEvents(client, spec, spec.firstTimestamp(), comparer)
+                          : new VerifySink(client, region, families, slice, territory, comparer)),
           differences -> new RegionDifferences(differences, range.region(), file),
           lines);
     };

@@ -75,7 +75,14 @@ record TableScans(SparkAccess spark, HBaseTarget table, WorkDirFolders folders, 
           List<Manifest.KeyListEntry> lists =
               parts.stream().map(part -> Objects.requireNonNull(part.keyList())).toList();
           new Manifest(
-                  ids, 0, survey.columns(), survey.ownColumns().size(), List.of(), lists, List.of())
+                  ids,
+                  0,
+                  survey.columns(),
+                  survey.ownColumns().size(),
+                  List.of(),
+                  List.of(),
+                  lists,
+                  List.of())
               .write(spark.conf(), run);
           return found;
         });

@@ -52,6 +52,12 @@ final class HiveDefinition {
       if (value.fillsFamily()) {
         type = "map<" + type(value.type().child(0)) + "," + type + ">";
         binary = "#s:b";
+      } else if (value.hasEmptyQualifier()) {
+        type = "map<string," + type + ">";
+        binary = "#s:b";
+        notes.add(
+            "Hive takes an empty qualifier for the entire family. Read the value as %s['']."
+                .formatted(value.name()));
       }
       columns.add("`" + value.name() + "` " + type);
       mapping.add(place(value) + (value.isText() ? "" : binary));
@@ -64,7 +70,8 @@ final class HiveDefinition {
     }
     return new Definition(
         TEMPLATE.formatted(
-            StoredColumn.word(job.name()).replaceFirst("^_+", ""),
+            StoredColumn.word(job.target().isIndex() ? job.target().tableInNamespace() : job.name())
+                .replaceFirst("^_+", ""),
             String.join(",\n  ", columns),
             literal(String.join(",", mapping)),
             nullFormat.map(text -> ", 'serialization.null.format' = " + literal(text)).orElse(""),

@@ -49,6 +49,8 @@ final class PhoenixDefinition {
     for (StoredColumn value : values) {
       if (value.fillsFamily()) {
         notes.add(value.leftOut("Phoenix"));
+      } else if (value.hasEmptyQualifier()) {
+        notes.add(value.name() + " is left out: Phoenix cannot name an empty qualifier.");
       } else if (!value.isText()
           && value.encoding() != Encoding.PHOENIX
           && value.type().kind() != Kind.BINARY) {

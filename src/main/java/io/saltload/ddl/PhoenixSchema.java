@@ -99,7 +99,7 @@ public record PhoenixSchema(
     List<PhoenixColumn> columns = new ArrayList<>();
     for (StoredColumn value : values) {
       CellColumn cell = value.cell();
-      if (cell != null && !value.fillsFamily()) {
+      if (cell != null && !cell.qualifier().isEmpty()) {
         columns.add(
             new PhoenixColumn(
                 cell.family(), cell.qualifier(), SqlType.of(value.type(), cell.encoding()), false));

@@ -2,7 +2,6 @@ package io.saltload.ddl;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.saltload.cell.Encoding;
 import io.saltload.job.BoundJob;
 import io.saltload.job.CellColumn;
 import io.saltload.job.Job;
@@ -58,7 +57,7 @@ final class SparkCatalog {
     if (value.isText()) {
       return "string";
     }
-    if (value.isPlainBinary() || value.encoding() == Encoding.HBASE_SPARK) {
+    if (value.isPlainBinary() || value.isAsInSpark()) {
       return value.type().toString();
     }
     notes.add(value.shownAsBytes("hbase-spark"));

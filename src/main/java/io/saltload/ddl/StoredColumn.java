@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +135,22 @@ record StoredColumn(String name, ColumnType type, Encoding encoding, @Nullable C
   boolean isPlainBinary() {
     return cellType().kind() == Kind.BINARY
         ? !isText()
-        : !isText() && !cellType().isTime() && encoding != Encoding.PHOENIX;
+        : !isText() && !cellType().isTime() && encoding != Encoding.PHOENIX && !isOnlyInBytes();
+  }
+
+  /** Whether no reader with a schema knows this form of the type. */
+  private boolean isOnlyInBytes() {
+    return encoding == Encoding.BYTES
+        && Set.of(Kind.TINYINT, Kind.DECIMAL, Kind.TIMESTAMP_NTZ).contains(cellType().kind());
+  }
+
+  /** Whether the bytes are as hbase-spark writes the type. */
+  boolean isAsInSpark() {
+    return encoding == Encoding.HBASE_SPARK || (encoding == Encoding.BYTES && !isOnlyInBytes());
+  }
+
+  boolean hasEmptyQualifier() {
+    return cell != null && !fillsFamily() && cell.qualifier().isEmpty();
   }
 
   String shownAsBytes(String reader) {

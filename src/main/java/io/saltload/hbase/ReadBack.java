@@ -1,5 +1,6 @@
 package io.saltload.hbase;
 
+import io.saltload.merge.MergeSpec;
 import io.saltload.problem.Printable;
 import io.saltload.problem.SampledCount;
 import java.io.IOException;
@@ -99,18 +100,40 @@ public record ReadBack(SampledCount wrong, SampledCount overwritten) {
     }
   }
 
+  /** Events give way to whatever has a later time, whenever it was written. */
+  public static ReadBack ofEvents(List<Sighting> sightings, MergeSpec spec, long now) {
+    List<String> families = spec.families().stream().map(MergeSpec.Family::name).toList();
+    ReadBack seen = new ReadBack(new SampledCount(), new SampledCount());
+    for (Sighting found : sightings) {
+      Sample sample = found.sample();
+      boolean isSettled =
+          found.timestamp() > sample.timestamp()
+              || (found.timestamp() == sample.timestamp() && (found.sameValue() || !found.shows()))
+              || spec.mayHaveExpired(
+                  families.indexOf(Bytes.toString(sample.family())), sample.timestamp(), now);
+      if (!isSettled) {
+        seen.wrong.add(
+            nameOf(sample) + (found.shows() ? " still shows another value" : " is not visible"));
+      }
+    }
+    return seen;
+  }
+
+  private static String nameOf(Sample sample) {
+    return "%s %s:%s"
+        .formatted(
+            Printable.bytes(sample.key()),
+            Printable.bytes(sample.family()),
+            Printable.bytes(sample.qualifier()));
+  }
+
   /** {@code now} is HBase's time after the look. */
   public static ReadBack of(
       List<Sighting> sightings, long firstTimestamp, FutureCells future, long now) {
     ReadBack seen = new ReadBack(new SampledCount(), new SampledCount());
     for (Sighting found : sightings) {
       Sample sample = found.sample();
-      String cell =
-          "%s %s:%s"
-              .formatted(
-                  Printable.bytes(sample.key()),
-                  Printable.bytes(sample.family()),
-                  Printable.bytes(sample.qualifier()));
+      String cell = nameOf(sample);
       boolean sparedOnPurpose =
           sample.timestamp() < firstTimestamp && found.timestamp() > sample.timestamp();
       boolean fromFuture = found.timestamp() > now || future.mayHave(sample.key());

@@ -30,15 +30,23 @@ public final class RowComparer {
   private final Set<ColumnName> columns;
   private final @Nullable Territory territory;
   private final @Nullable OutputStream lines;
+  private final @Nullable String index;
   private final Differences differences = new Differences();
 
   /** A column in which a row differs. A null cell is a NULL. */
   private record Mismatch(
       String family, byte[] qualifier, @Nullable Cell source, @Nullable Cell stored) {}
 
-  /** In a {@code territory}, each of the job's cells that the source lacks is a difference. */
+  /**
+   * In a {@code territory}, each of the job's cells that the source lacks is a difference. The
+   * lines name the {@code index}, if the table is one.
+   */
   public RowComparer(
-      List<ColumnName> columns, @Nullable Territory territory, @Nullable OutputStream lines) {
+      List<ColumnName> columns,
+      @Nullable Territory territory,
+      @Nullable OutputStream lines,
+      @Nullable String index) {
+    this.index = index;
     this.columns = new HashSet<>(columns);
     this.territory = territory;
     this.lines = lines;
@@ -182,6 +190,9 @@ public final class RowComparer {
     rows.add(Printable.bytes(key) + more);
     if (lines != null) {
       ObjectNode line = Json.object().put("kind", kind).put("key", Printable.bytes(key));
+      if (index != null) {
+        line.put("index", index);
+      }
       line.set(
           "columns",
           Json.array(

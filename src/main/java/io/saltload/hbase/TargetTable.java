@@ -35,8 +35,9 @@ public record TargetTable(
         if (target.create() == null) {
           throw new Failure(
               ErrorCode.NO_TABLE,
-              "target.table: HBase has no table %s.".formatted(name),
-              "Correct the name, or add target.create to have the table created.");
+              "%s.table: HBase has no table %s.".formatted(target.section(), name),
+              "Correct the name, or add %s.create to have the table created."
+                  .formatted(target.section()));
         }
         return new TargetTable(
             connection, target, NewTable.describe(target, target.create()), false);
@@ -54,12 +55,12 @@ public record TargetTable(
   }
 
   /**
-   * For commands that only read a table that must exist. HBase shows a table's settings only to
-   * users who may change them, so others are taken to have the job's families, without a TTL.
+   * For commands that only read. HBase shows a table's settings only to users who may change them,
+   * so others are taken to have the job's families, without a TTL.
    */
   public static TargetTable inspectToRead(Connection connection, Target target) throws IOException {
     try {
-      return inspect(connection, target).existing();
+      return inspect(connection, target);
     } catch (AccessDeniedException mayOnlyRead) {
       TableDescriptorBuilder assumed =
           TableDescriptorBuilder.newBuilder(TableName.valueOf(target.table()));
@@ -70,7 +71,7 @@ public record TargetTable(
     }
   }
 
-  private TargetTable existing() {
+  public TargetTable existing() {
     if (!exists) {
       throw new Failure(
           ErrorCode.NO_TABLE,
@@ -88,8 +89,12 @@ public record TargetTable(
                 family ->
                     new Problem(
                         ErrorCode.NO_FAMILY,
-                        "target.families: the table %s has no family %s, only %s."
-                            .formatted(name(), family.name(), String.join(", ", familyNames())),
+                        "%s.families: the table %s has no family %s, only %s."
+                            .formatted(
+                                target.section(),
+                                name(),
+                                family.name(),
+                                String.join(", ", familyNames())),
                         "Correct the name, or add the family in the HBase shell."))
             .toList());
   }

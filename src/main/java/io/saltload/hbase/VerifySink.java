@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.saltload.job.Slice;
 import io.saltload.job.SliceOfKey;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.MergeSpec;
 import io.saltload.merge.MergedRow;
 import io.saltload.merge.RowSink;
 import java.io.IOException;
@@ -30,6 +31,12 @@ public final class VerifySink implements RowSink.RowByRow<Differences> {
   private final RowComparer comparer;
   private final RowFetcher fetcher;
   private final @Nullable JoinedScan scan;
+
+  /** The sink for a batch of events, at HBase's time {@code now}. */
+  public static RowSink<Differences> ofEvents(
+      Table table, MergeSpec spec, long now, RowComparer comparer) {
+    return new EventCheck(table, spec, now, comparer);
+  }
 
   /**
    * @param families each family that the rows' cells may be in, as a whole

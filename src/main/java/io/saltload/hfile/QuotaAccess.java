@@ -35,6 +35,9 @@ final class QuotaAccess {
         return;
       }
     }
+    if (run.ofMainTable().isPresent()) {
+      grant(connection, run.ofMainTable().get());
+    }
     Path hfiles = run.hfiles().path();
     FileSystem fs = hfiles.getFileSystem(connection.getConfiguration());
     List<FileStatus> folders = new ArrayList<>(List.of(fs.listStatus(hfiles)));

@@ -74,4 +74,9 @@ public final class ByteStrings {
   static boolean isWordByte(int c) {
     return c >= 0x80 || Character.isLetterOrDigit(c);
   }
+
+  /** At most seven bytes as a big-endian number. */
+  static long number(String bytes) {
+    return bytes.chars().asLongStream().reduce(0, (number, next) -> number << Byte.SIZE | next);
+  }
 }

@@ -39,14 +39,9 @@ final class CellSearch {
    *
    * @param encodings all that give the stored bytes
    * @param ifNull what is stored for NULL; null if nothing is
-   * @param sawNull whether the sample shows what becomes of NULL
    */
   record Mapping(
-      Address address,
-      CellForm form,
-      List<Encoding> encodings,
-      @Nullable String ifNull,
-      boolean sawNull) {}
+      Address address, CellForm form, List<Encoding> encodings, @Nullable String ifNull) {}
 
   /**
    * What the search found.
@@ -243,7 +238,7 @@ final class CellSearch {
       reportMismatch(address, form, byRule);
       return;
     }
-    if (!form.fillsFamily() && !qualifier.matches("(?U)(?!\\s)[^\\p{C}\\uFFFD]+(?<!\\s)")) {
+    if (!form.fillsFamily() && !qualifier.matches("(?U)(?!\\s)[^\\p{C}\\uFFFD]*(?<!\\s)")) {
       cells
           .problems()
           .add(
@@ -265,8 +260,7 @@ final class CellSearch {
                     .filter(other -> other.at() == form.at())
                     .map(CellForm::encoding)
                     .toList(),
-                ifNull(nulls).orElse(null),
-                !nulls.isEmpty()));
+                ifNull(nulls).orElse(null)));
     List<String> others =
         tied.stream()
             .filter(other -> other.at() != form.at())

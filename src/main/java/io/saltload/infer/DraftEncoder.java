@@ -17,11 +17,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the keys and cells that a load of a draft would write. */
 final class DraftEncoder {
-  private static final StoredRow NO_ROW = new StoredRow("", Map.of());
+  private static final StoredRow NO_ROW = new StoredRow("", Map.of(), Set.of());
 
   private final BoundJob bound;
   private final int[] positions;

@@ -11,12 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tested draft, and what the user must know about it.
  *
  * @param keyNotes sentences on other keys that fit as well
  * @param keyWarnings sentences on sampled keys that do not fit
+ * @param timestamp where the cells have their times from, as the job file says it
  */
 record Findings(
     JobDraft draft,
@@ -24,7 +26,8 @@ record Findings(
     List<String> keyWarnings,
     Cells cells,
     Trial trial,
-    SlicesAre slicesAre) {
+    SlicesAre slicesAre,
+    @Nullable String timestamp) {
 
   JobSearch.Result result() {
     List<String> warnings = new ArrayList<>(keyWarnings);
@@ -43,7 +46,8 @@ record Findings(
         "Compare all rows before the first load: saltload verify FILE"
             + (trial.slice().equals(Slice.WHOLE) ? "" : " --slice " + trial.slice()));
     return new JobSearch.Result(
-        draft.text(slicesAre, new JobDraft.Comments(top, keyNotes, cellNotes(), sliceNotes())),
+        draft.text(
+            slicesAre, timestamp, new JobDraft.Comments(top, keyNotes, cellNotes(), sliceNotes())),
         warnings,
         problems.stream().map(Findings::problem).toList(),
         trial.sameShare());
@@ -77,6 +81,9 @@ record Findings(
   private List<String> sliceNotes() {
     return switch (slicesAre) {
       case SEPARATE -> List.of();
+      case EVENTS ->
+          List.of(
+              "The sampled cells have their times from the data. The latest wins, and no load removes a row.");
       case SNAPSHOTS ->
           List.of(
               "A guess: one slice has most of the sampled rows. A load removes rows that it lacks.",

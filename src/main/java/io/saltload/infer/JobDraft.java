@@ -32,11 +32,11 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
 
   /** For tests of keys and cells, on which {@code slices_are} has no effect. */
   Job parse() {
-    byte[] text = text(SlicesAre.SNAPSHOTS, Comments.NONE).getBytes(UTF_8);
+    byte[] text = text(SlicesAre.SNAPSHOTS, null, Comments.NONE).getBytes(UTF_8);
     return JobFile.read("the new job file", new ByteArrayInputStream(text));
   }
 
-  String text(SlicesAre slicesAre, Comments comments) {
+  String text(SlicesAre slicesAre, @Nullable String timestamp, Comments comments) {
     List<String> lines = new ArrayList<>(commented("", comments.top()));
     lines.add("name: " + YamlText.scalar(name()));
     lines.add("zone: " + YamlText.scalar(source.zone().getId()));
@@ -52,13 +52,13 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
       lines.addAll(commented("  ", comments.slices()));
       lines.add("  slices_are: " + slicesAre.name().toLowerCase(Locale.ROOT));
     }
+    if (slicesAre == SlicesAre.EVENTS) {
+      lines.add("  timestamp: " + timestamp);
+    }
     if (encoding() != Encoding.TEXT) {
       lines.add("  encoding: " + encoding());
     }
-    String ifNull = sharedIfNull();
-    if (ifNull != null) {
-      lines.add("  if_null: " + ifNull);
-    }
+
     lines.addAll(commented("  ", comments.cells()));
     lines.add("  families:");
     lines.addAll(families());
@@ -66,9 +66,11 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
       lines.add("  # If few rows change between loads, hand HBase only those:");
       lines.add("  # write: changed");
     }
-    lines.add(
-        "  # To let `saltload undo` take back the last load, keep what it needs in work_dir:");
-    lines.add("  # keep_loads: 1");
+    if (slicesAre != SlicesAre.EVENTS) {
+      lines.add(
+          "  # To let `saltload undo` take back the last load, keep what it needs in work_dir:");
+      lines.add("  # keep_loads: 1");
+    }
     return String.join("\n", lines) + "\n";
   }
 
@@ -130,7 +132,7 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
     String settings =
         (isMap || qualifier.equals(usual) ? "" : ", name: " + YamlText.scalar(qualifier))
             + (encodingOf(mapping) == encoding() ? "" : ", encoding: " + encodingOf(mapping))
-            + (mapping.ifNull() == null || sharedIfNull() != null
+            + (mapping.ifNull() == null
                 ? ""
                 : ", if_null: " + spelt(setting(mapping.ifNull(), mapping)));
     String name = YamlText.scalar(column.name());
@@ -143,7 +145,7 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
   private Encoding encoding() {
     return key.phoenix()
         ? Encoding.PHOENIX
-        : Stream.of(Encoding.TEXT, Encoding.HIVE_BINARY, Encoding.HBASE_SPARK)
+        : Stream.of(Encoding.TEXT, Encoding.HIVE_BINARY, Encoding.HBASE_SPARK, Encoding.BYTES)
             .min(
                 Comparator.comparingLong(
                     one -> mappings.stream().filter(m -> !m.encodings().contains(one)).count()))
@@ -152,23 +154,6 @@ record JobDraft(SourceTable source, String table, KeyText key, List<Mapping> map
 
   private Encoding encodingOf(Mapping mapping) {
     return mapping.encodings().contains(encoding()) ? encoding() : mapping.encodings().get(0);
-  }
-
-  /**
-   * The setting for all cells, if the columns that were seen to be NULL have the same bytes for it.
-   * A value is not shared, since its bytes suit only its own type.
-   */
-  private @Nullable String sharedIfNull() {
-    List<Mapping> seen = mappings.stream().filter(Mapping::sawNull).toList();
-    String first = seen.isEmpty() || key.phoenix() ? null : seen.get(0).ifNull();
-    if (first == null || !seen.stream().allMatch(mapping -> first.equals(mapping.ifNull()))) {
-      return null;
-    }
-    List<IfNull.Form> forms = mappings.stream().map(one -> setting(first, one).form()).toList();
-    IfNull.Form form = forms.contains(IfNull.Form.BYTES) ? IfNull.Form.BYTES : IfNull.Form.TEXT;
-    return forms.contains(IfNull.Form.VALUE)
-        ? null
-        : spelt(new IfNull(form, ByteStrings.bytes(first)));
   }
 
   private IfNull setting(String stored, Mapping mapping) {

@@ -3,6 +3,7 @@ package io.saltload.infer;
 import io.saltload.infer.CellSearch.Cells;
 import io.saltload.infer.Matches.Partner;
 import io.saltload.infer.StoredRow.Address;
+import io.saltload.job.Grain;
 import io.saltload.job.Slice;
 import io.saltload.job.Target.SlicesAre;
 import io.saltload.problem.ErrorCode;
@@ -172,11 +173,18 @@ public final class JobSearch {
     if (trial.unusedSameRows() == 0 && trial.problems().isEmpty()) {
       throw noPartners();
     }
+    List<String> warnings = keyWarnings(encoder, contradictions);
+    String timestamp = TimestampSearch.find(source, confirmed).orElse(null);
     SlicesAre slicesAre =
         encoder.keyHasSlice() ? SlicesAre.SEPARATE : relation(trial.slice(), confirmed);
-    return new Findings(
-            draft, key.notes(), keyWarnings(encoder, contradictions), cells, trial, slicesAre)
-        .result();
+    if (timestamp != null && source.grain() == Grain.WHOLE) {
+      warnings.add(
+          "The cells have the timestamp %s. This job gives them the time of the load, since `events` need slices."
+              .formatted(timestamp));
+    } else if (timestamp != null) {
+      slicesAre = SlicesAre.EVENTS;
+    }
+    return new Findings(draft, key.notes(), warnings, cells, trial, slicesAre, timestamp).result();
   }
 
   private List<String> keyWarnings(DraftEncoder encoder, List<Pair> contradictions) {

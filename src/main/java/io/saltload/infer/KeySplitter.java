@@ -1,6 +1,7 @@
 package io.saltload.infer;
 
 import io.saltload.infer.Piece.Kind;
+import io.saltload.rowkey.BucketSalt;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -270,8 +271,12 @@ final class KeySplitter {
       return;
     }
     if (node.parent() == null) {
-      // Phoenix's salt is any byte.
+      // Phoenix's salt and a bucket in one raw byte are any byte.
       addGap(node, 1, node.offsets());
+      for (int width : List.of(2, 4)) {
+        addGap(
+            node, width, keys.stream().mapToInt(key -> isRawBucket(key, width) ? 1 : 0).toArray());
+      }
     }
     for (IntPredicate alphabet : ALPHABETS) {
       int[] runs = runs(node, alphabet, MAX_GAP);
@@ -286,6 +291,13 @@ final class KeySplitter {
         addGap(node, -most, Arrays.stream(digits).map(run -> (1 << run) - 1).toArray());
       }
     }
+  }
+
+  /** Whether the key starts with a big-endian number that is small enough, and is no text. */
+  private static boolean isRawBucket(String key, int width) {
+    return key.length() > width
+        && key.charAt(0) < ' '
+        && ByteStrings.number(key.substring(0, width)) < BucketSalt.MAX_BUCKETS;
   }
 
   private int[] runs(Node node, IntPredicate alphabet, int most) {

@@ -32,7 +32,7 @@ final class PieceCatalog {
 
   /** Where several give the same bytes, the first is taken. */
   private static final List<Encoding> BINARY =
-      List.of(Encoding.HIVE_BINARY, Encoding.HBASE_SPARK, Encoding.PHOENIX);
+      List.of(Encoding.HIVE_BINARY, Encoding.HBASE_SPARK, Encoding.PHOENIX, Encoding.BYTES);
 
   private static final List<String> MONTHS = List.of("yyyyMM", "yyyy-MM", "yyyy", "MM", "M");
   private static final List<String> DAYS =

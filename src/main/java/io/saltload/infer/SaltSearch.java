@@ -26,6 +26,7 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,7 @@ final class SaltSearch {
   /** The gap as a number for each pair; null if it cannot be a bucket. */
   private final long @Nullable [] buckets;
 
+  private final boolean isRaw;
   private final long highestBucket;
   private final int minWidth;
   private final int maxWidth;
@@ -85,10 +87,21 @@ final class SaltSearch {
     order = IntStream.concat(Arrays.stream(firsts), Arrays.stream(fitting)).distinct().toArray();
     minWidth = seen.stream().mapToInt(String::length).min().orElse(0);
     maxWidth = seen.stream().mapToInt(String::length).max().orElse(0);
+    boolean isDigits = seen.stream().allMatch(text -> text.matches("0{0,15}\\d{1,5}"));
+    isRaw =
+        !isDigits
+            && leadsKey
+            && minWidth == maxWidth
+            && Set.of(1, 2, 4).contains(maxWidth)
+            && seen.stream().anyMatch(text -> text.charAt(0) < ' ');
     buckets =
-        seen.stream().allMatch(text -> text.matches("0{0,15}\\d{1,5}"))
+        isDigits || isRaw
             ? IntStream.range(0, pairs.size())
-                .mapToLong(pair -> gap.value(pair) == null ? 0 : Long.parseLong(value(pair)))
+                .mapToLong(
+                    pair ->
+                        gap.value(pair) == null
+                            ? 0
+                            : isRaw ? ByteStrings.number(value(pair)) : Long.parseLong(value(pair)))
                 .toArray()
             : null;
     highestBucket = buckets == null ? 0 : Arrays.stream(buckets).max().orElse(0);
@@ -331,7 +344,7 @@ final class SaltSearch {
         }
         + ", buckets: "
         + count
-        + (usual ? "" : ", width: " + (padded ? minWidth : 0));
+        + (isRaw ? ", bytes: " + maxWidth : usual ? "" : ", width: " + (padded ? minWidth : 0));
   }
 
   /** Keeps the salt if it fits most pairs. It gives up as soon as that is unlikely. */

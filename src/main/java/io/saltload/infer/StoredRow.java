@@ -1,9 +1,10 @@
 package io.saltload.infer;
 
 import java.util.Map;
+import java.util.Set;
 
 /** A row of the HBase table. The key, the qualifiers and the values are {@link ByteStrings}. */
-public record StoredRow(String key, Map<Address, String> cells) {
+public record StoredRow(String key, Map<Address, String> cells, Set<Long> timestamps) {
 
   /** Where a cell is in a row. */
   public record Address(String family, String qualifier) {

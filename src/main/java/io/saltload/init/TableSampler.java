@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Get;
@@ -140,6 +142,9 @@ final class TableSampler implements TableReader {
               ByteStrings.of(CellUtil.cloneQualifier(cell))),
           ByteStrings.of(CellUtil.cloneValue(cell)));
     }
-    return new StoredRow(ByteStrings.of(result.getRow()), cells);
+    return new StoredRow(
+        ByteStrings.of(result.getRow()),
+        cells,
+        Stream.of(result.rawCells()).map(Cell::getTimestamp).collect(Collectors.toSet()));
   }
 }

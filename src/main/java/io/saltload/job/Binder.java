@@ -51,11 +51,20 @@ final class Binder {
   private final Map<String, List<Integer>> positions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   Binder(Job job, List<Column> offered) {
+    this(job, offered, List.of());
+  }
+
+  /** An index is bound to the columns of its main job too, so that both read one row. */
+  private Binder(Job job, List<Column> offered, List<Column> alsoRead) {
     this.job = job;
     this.schema = offered.stream().filter(c -> !Source.isComputed(c)).toList();
     this.families = job.target().families().stream().map(this::expanded).toList();
     Set<String> used = names(job.rowkey().columns().stream());
-    used.addAll(job.keepHighest());
+    job.orderingColumns().forEach(used::add);
+    alsoRead.forEach(column -> used.add(column.name()));
+    for (Job index : job.indexes()) {
+      new Binder(index, offered).columns.forEach(column -> used.add(column.name()));
+    }
     used.addAll(mappedColumns(families));
     this.columns =
         Stream.concat(
@@ -80,10 +89,45 @@ final class Binder {
           .ifPresent(ranks::add);
     }
     job.checks().maxNullsPercent().keySet().forEach(this::checkIsLoaded);
+    EventTime time = job.target().timestamp();
+    if (time != null && !time.column().isEmpty()) {
+      position(time.column(), "target.timestamp")
+          .ifPresent(at -> attempt(() -> time.reader(columns, job.zone(), Slice.WHOLE)));
+    }
+    List<BoundJob.Index> indexes =
+        job.indexes().stream().flatMap(index -> attempt(() -> bindIndex(index)).stream()).toList();
     Failure.throwIfAny(List.copyOf(problems));
     KeyFormat format = key.orElseThrow();
     return new BoundJob(
-        columns, format, cells, List.copyOf(ranks), Fingerprint.of(job, columns, format, cells));
+        columns,
+        format,
+        cells,
+        List.copyOf(ranks),
+        time,
+        indexes,
+        Fingerprint.of(job, columns, format, cells, indexes));
+  }
+
+  private BoundJob.Index bindIndex(Job index) {
+    String table = index.target().table();
+    BoundJob bound = new Binder(index, schema, columns).bind();
+    if (job.target().slicesAre() == Target.SlicesAre.SEPARATE
+        && index.partsHoldingSlice() == 0
+        && bound.key().encoder(Slice.WHOLE.start()).boundariesVary()) {
+      report(
+          ErrorCode.BAD_JOB_FILE,
+          "In the index %s, rows of two slices could get one key, as (ab, c) and (a, bc) would."
+              .formatted(table),
+          "Give its key a separator, or pad its parts to a fixed width.");
+    }
+    Set<String> inMainKey = names(job.rowkey().columns().stream());
+    List<Integer> optional =
+        index.rowkey().columnParts().stream()
+            .filter(part -> part.modifiers().ifNull() == null && !inMainKey.contains(part.column()))
+            .flatMap(part -> positions.getOrDefault(part.column(), List.of()).stream())
+            .distinct()
+            .toList();
+    return new BoundJob.Index(table, bound, optional);
   }
 
   private Family expanded(Family family) {
@@ -195,7 +239,10 @@ final class Binder {
   private Optional<KeyFormat> key() {
     boolean allKnown = true;
     for (String name : job.rowkey().columns()) {
-      allKnown &= position(name, "rowkey").isPresent();
+      allKnown &=
+          position(
+                  name, job.target().isIndex() ? "The rowkey of " + job.target().table() : "rowkey")
+              .isPresent();
     }
     return allKnown ? attempt(() -> job.rowkey().bind(columns, job.zone())) : Optional.empty();
   }
@@ -204,11 +251,13 @@ final class Binder {
     List<CellColumn> cells = new ArrayList<>();
     for (Family family : families) {
       for (Mapping mapping : family.mappings().toList()) {
-        position(mapping.column(), "target.families." + family.name())
+        position(mapping.column(), job.target().section() + ".families." + family.name())
             .flatMap(at -> attempt(() -> cell(family, mapping, at)))
             .ifPresent(cells::add);
       }
-      if (family.mappings().findAny().isEmpty() && !job.rowkey().phoenix()) {
+      if (family.mappings().findAny().isEmpty()
+          && !job.rowkey().phoenix()
+          && !job.target().isIndex()) {
         report(
             ErrorCode.BAD_JOB_FILE,
             "The \"*\" of family " + family.name() + " is left with no column.",
@@ -219,6 +268,11 @@ final class Binder {
       cells.add(
           CellColumn.phoenixMarker(
               cells.isEmpty() ? families.get(0).name() : cells.get(0).family()));
+    }
+    if (job.target().isIndex()) {
+      cells.add(
+          CellColumn.indexMarker(
+              families.get(0).name(), job.target().slicesAre() == Target.SlicesAre.SEPARATE));
     }
     checkDistinct(cells);
     cells.sort(

@@ -5,6 +5,7 @@ import io.saltload.cell.Encoding;
 import io.saltload.cell.ValueWriter;
 import io.saltload.cell.Values;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,25 @@ public record CellColumn(
   /** The position of a cell that every row gets, such as Phoenix's marker. */
   public static final int CONSTANT = -1;
 
+  /** The same for a cell that has the id of the row's slice. */
+  public static final int SLICE = -2;
+
+  /** The qualifier of the cell that every row of an index has. */
+  public static final String INDEX_MARKER = "_slice";
+
+  /** It tells which slice's load may remove the row: its own, or any. */
+  static CellColumn indexMarker(String family, boolean slicesAreSeparate) {
+    byte[] whole = Slice.WHOLE.toString().getBytes(StandardCharsets.UTF_8);
+    return new CellColumn(
+        family,
+        INDEX_MARKER,
+        slicesAreSeparate ? SLICE : CONSTANT,
+        Encoding.TEXT,
+        (row, at, out) -> out.put(whole),
+        null,
+        null);
+  }
+
   /** The cell by which Phoenix finds a row, even one whose other values are all NULL. */
   static CellColumn phoenixMarker(String family) {
     return new CellColumn(
@@ -48,7 +68,8 @@ public record CellColumn(
     }
   }
 
+  /** Whether no column of the source gives it. */
   public boolean isConstant() {
-    return at == CONSTANT;
+    return at < 0;
   }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code target.create}. */
 final class CreateSection {
@@ -22,7 +23,12 @@ final class CreateSection {
 
   private CreateSection() {}
 
-  static Create read(Setting create, Set<String> families) {
+  /** Null if there is none. */
+  static @Nullable Create read(Setting create, List<Target.Family> mapped) {
+    if (!create.isPresent()) {
+      return null;
+    }
+    List<String> families = mapped.stream().map(Target.Family::name).toList();
     Section section = create.section(KEYS);
     if (section.get("regions").isPresent() && section.get("splits").isPresent()) {
       create.report("has both `regions` and `splits`", "Keep one of them.");
@@ -36,7 +42,8 @@ final class CreateSection {
         .forEach(
             (family, setting) -> {
               if (!families.isEmpty() && !families.contains(family)) {
-                setting.report("is not in `target.families`", Nearest.advice(family, families));
+                setting.report(
+                    "is not in the table's `families`", Nearest.advice(family, families));
               }
               attributes.put(family, familyAttributes(setting));
             });

@@ -18,7 +18,12 @@ final class Fingerprint {
 
   private Fingerprint() {}
 
-  static String of(Job job, List<Column> columns, KeyFormat key, List<CellColumn> cells) {
+  static String of(
+      Job job,
+      List<Column> columns,
+      KeyFormat key,
+      List<CellColumn> cells,
+      List<BoundJob.Index> indexes) {
     Fingerprint print = new Fingerprint();
     Source source = job.source();
     print.add("table", lower(Objects.requireNonNullElse(source.table(), "")));
@@ -61,6 +66,14 @@ final class Fingerprint {
       }
     }
     job.keepHighest().forEach(column -> print.add("highest", lower(column)));
+    EventTime time = job.target().timestamp();
+    if (time != null) {
+      print.add("time", time.origin() + " " + lower(time.column()) + " " + time.unit());
+    }
+    if (job.target().keepsNulls()) {
+      print.add("nulls", "keep");
+    }
+    indexes.forEach(index -> print.add("index", index.table() + " " + index.job().fingerprint()));
     return DigestUtils.sha256Hex(print.text.toString()).substring(0, 32);
   }
 

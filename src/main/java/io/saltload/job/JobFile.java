@@ -20,7 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class JobFile {
   static final List<String> KEYS =
       List.of(
-          "name", "vars", "zone", "source", "rowkey", "target", "work_dir", "duplicates", "checks");
+          "name",
+          "vars",
+          "zone",
+          "source",
+          "rowkey",
+          "target",
+          "indexes",
+          "work_dir",
+          "duplicates",
+          "checks");
   static final List<String> DUPLICATES_KEYS = List.of("keep_highest");
 
   private final YamlDocument unfilled;
@@ -129,9 +138,11 @@ public final class JobFile {
             target.read(slicesAre, relationIsKnown),
             file.get("work_dir").as(JobFile::workDir).orElse(null),
             keepHighest(file.get("duplicates").section(DUPLICATES_KEYS)),
-            ChecksSection.read(checks, grain, target.mayWriteChanged()));
+            ChecksSection.read(checks, grain, target.mayWriteChanged()),
+            List.of());
+    List<Job> indexes = IndexSection.read(file.get("indexes"), job, document.problemCount() == 0);
     document.throwIfAnyProblem();
-    return job;
+    return job.with(indexes);
   }
 
   private static String name(Setting name) {

@@ -17,7 +17,7 @@ final class RowkeySection {
   static final List<String> KEYS = List.of("separator", "parts");
   static final List<String> PART_KEYS =
       words(
-          "column text slice salt of length start case buckets hash sign mask width"
+          "column text slice salt of length start case buckets hash sign mask width bytes"
               + " prefix suffix if_null reverse pad descending format encoding");
 
   private static final List<String> ORIGINS = words("column text slice salt");

@@ -57,7 +57,8 @@ final class SaltSection {
   }
 
   private static Optional<Salt> bucket(Section part) {
-    part.allowOnly(words("salt of buckets hash sign mask width prefix suffix"), "a bucket salt");
+    part.allowOnly(
+        words("salt of buckets hash sign mask width bytes prefix suffix"), "a bucket salt");
     Setting hashName = part.get("hash");
     Optional<BucketHash> hash =
         hashName.isPresent()
@@ -69,8 +70,22 @@ final class SaltSection {
     if (sign.isEmpty() || buckets.isEmpty()) {
       return Optional.empty();
     }
-    int digits = width.orElse(BucketSalt.defaultWidth(buckets.get()));
-    return Optional.of(new BucketSalt(hash.orElseThrow(), sign.get(), buckets.get(), digits));
+    Optional<Integer> bytes = bytes(part, buckets.get());
+    int size = bytes.or(() -> width).orElse(BucketSalt.defaultWidth(buckets.get()));
+    return Optional.of(
+        new BucketSalt(hash.orElseThrow(), sign.get(), buckets.get(), size, bytes.isPresent()));
+  }
+
+  private static Optional<Integer> bytes(Section part, int buckets) {
+    Setting setting = part.get("bytes");
+    Optional<Integer> bytes = setting.oneOf(words("1 2 4")).map(Integer::valueOf);
+    if (bytes.isPresent() && part.get("width").isPresent()) {
+      setting.report("is given together with `width`, which counts digits", "Keep one of them.");
+    } else if (bytes.isPresent() && buckets > 1L << (Byte.SIZE * bytes.get())) {
+      setting.report(
+          "is too few for %d buckets".formatted(buckets), "Give more bytes, or fewer buckets.");
+    }
+    return bytes;
   }
 
   private static Optional<Sign> sign(Section part, BucketHash hash) {

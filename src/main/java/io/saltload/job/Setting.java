@@ -64,6 +64,11 @@ final class Setting {
     document.report(line, subject + " " + message + ".", advice);
   }
 
+  /** Whether anything in the file has been reported so far. */
+  boolean hasProblems() {
+    return document.problemCount() > 0;
+  }
+
   static String quoted(String text) {
     return "'" + Printable.text(Printable.shortened(text)) + "'";
   }
@@ -125,6 +130,11 @@ final class Setting {
   /** Text that is not blank, without the space around it. */
   Optional<String> text() {
     return as(UnaryOperator.identity());
+  }
+
+  /** Like {@link #text}, but it may also be written as ''. */
+  Optional<String> textOrEmpty() {
+    return read(text -> text.isEmpty() ? text : stripped(text));
   }
 
   /** Like {@link #text}, but it may have placeholders of the slice. */

@@ -78,7 +78,11 @@ final class SourceSection {
 
   void checkDeleteWhen(SlicesAre slicesAre) {
     Setting deleteWhen = section.get("delete_when");
-    if (deleteWhen.isPresent() && slicesAre != SlicesAre.CHANGES) {
+    if (deleteWhen.isPresent() && slicesAre == SlicesAre.EVENTS) {
+      deleteWhen.report(
+          "is set, but `events` write no delete marker, which would also hide what a stream wrote earlier",
+          "Leave those rows out with `source.where`, and let the stream delete them.");
+    } else if (deleteWhen.isPresent() && slicesAre != SlicesAre.CHANGES) {
       deleteWhen.report(
           "is set, but only a job with `slices_are: changes` deletes keys row by row",
           "Set `target.slices_are: changes`, or leave the rows out with `source.where`.");

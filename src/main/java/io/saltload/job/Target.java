@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param keepLoads how many loads {@code undo} must be able to take back
  * @param retain how long {@code SEPARATE} slices stay in the table; null for ever
  * @param rewriteAfter null unless only changed rows are written. It may be {@link #NEVER}
+ * @param timestamp null unless the slices are {@code EVENTS}
+ * @param keepsNulls whether a NULL in {@code CHANGES} leaves its column as it is
+ * @param isIndex whether its rows are derived from those of another table
  */
 public record Target(
     String table,
@@ -26,12 +29,55 @@ public record Target(
     BulkReplication bulkReplication,
     int keepLoads,
     @Nullable Duration retain,
-    @Nullable Duration rewriteAfter) {
+    @Nullable Duration rewriteAfter,
+    @Nullable EventTime timestamp,
+    boolean keepsNulls,
+    boolean isIndex) {
   public static final Duration NEVER = Duration.ofMillis(Long.MAX_VALUE);
 
   /** Whether the job has {@code write: changed}. */
   public boolean writesChanged() {
     return rewriteAfter != null;
+  }
+
+  /** An index of this table, which stores values as this one does. */
+  Target index(String name, List<Family> own, @Nullable Create toCreate) {
+    return new Target(
+        name,
+        encoding,
+        ifNull,
+        own,
+        toCreate,
+        slicesAre,
+        bulkReplication,
+        keepLoads,
+        retain,
+        null,
+        null,
+        false,
+        true);
+  }
+
+  Target withoutTimestamp() {
+    return new Target(
+        table,
+        encoding,
+        ifNull,
+        families,
+        create,
+        slicesAre,
+        bulkReplication,
+        keepLoads,
+        retain,
+        rewriteAfter,
+        null,
+        keepsNulls,
+        isIndex);
+  }
+
+  /** Where the job file has it. */
+  public String section() {
+    return isIndex ? "indexes" : "target";
   }
 
   /** Empty for HBase's default namespace. */
@@ -51,7 +97,8 @@ public record Target(
   public enum SlicesAre {
     SEPARATE,
     SNAPSHOTS,
-    CHANGES
+    CHANGES,
+    EVENTS
   }
 
   /** What the job states, in {@code bulk_replication}, about replicated families. */

@@ -1,16 +1,11 @@
 package io.saltload.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.saltload.cell.Encoding;
 import io.saltload.job.Target.BulkReplication;
 import io.saltload.job.Target.Family;
-import io.saltload.job.Target.Mapping;
 import io.saltload.job.Target.SlicesAre;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +23,9 @@ final class TargetSection {
           "keep_loads",
           "retain",
           "write",
-          "rewrite_after");
-  static final List<String> COLUMN_KEYS = List.of("column", "name", "encoding", "if_null");
-  static final List<String> ENTRIES_KEYS = List.of("entries", "encoding", "if_null");
-  static final List<String> IF_NULL_KEYS = List.of("value", "bytes");
+          "rewrite_after",
+          "timestamp",
+          "nulls");
 
   private static final String LETTER = "\\p{IsAlphabetic}0-9_";
   private static final String TABLE = "([%1$s]+:)?[%1$s][%1$s.-]{0,254}".formatted(LETTER);
@@ -41,7 +35,6 @@ final class TargetSection {
   private final Section section;
   private final Optional<String> write;
   private final Encoding encoding;
-  private boolean sawAllColumns;
 
   TargetSection(Setting target) {
     section = target.section(KEYS);
@@ -69,24 +62,63 @@ final class TargetSection {
           "is set, but only `separate` slices can be removed one by one",
           "Remove it. To let old cells expire, give the family a TTL.");
     }
-    Setting families = section.require("families", "{d: \"*\"}");
-    Map<String, Setting> byName =
-        families.requireSome(families.entries(), "Name a family and its columns, as in `d: [a]`.");
-    Setting create = section.get("create");
+    List<Family> families =
+        new FamiliesSection(isPhoenix(), false).read(section.require("families", "{d: \"*\"}"));
+    int keepLoads = section.get("keep_loads").integer(0, 1000).orElse(0);
+    boolean keepsNulls =
+        section.get("nulls").oneOf(List.of("clear", "keep")).equals(Optional.of("keep"));
+    if (slicesAreIsKnown) {
+      checkKind(slicesAre, keepLoads, keepsNulls);
+    }
     return new Target(
         section.require("table", "shop:orders").as(TargetSection::tableName).orElse(""),
         encoding,
-        ifNull(section),
-        byName.entrySet().stream().map(entry -> family(entry.getKey(), entry.getValue())).toList(),
-        create.isPresent() ? CreateSection.read(create, byName.keySet()) : null,
+        FamiliesSection.ifNull(section),
+        families,
+        CreateSection.read(section.get("create"), families),
         slicesAre,
         section
             .get("bulk_replication")
             .oneOf('_', BulkReplication.ENABLED, BulkReplication.NOT_NEEDED)
             .orElse(BulkReplication.UNKNOWN),
-        section.get("keep_loads").integer(0, 1000).orElse(0),
+        keepLoads,
         retention(retain),
-        rewriteAfter(!slicesAreIsKnown || slicesAre == SlicesAre.SNAPSHOTS));
+        rewriteAfter(!slicesAreIsKnown || slicesAre == SlicesAre.SNAPSHOTS),
+        EventTime.read(section.get("timestamp")).orElse(null),
+        keepsNulls && slicesAre == SlicesAre.CHANGES,
+        false);
+  }
+
+  private void checkKind(SlicesAre slicesAre, int keepLoads, boolean keepsNulls) {
+    Setting nulls = section.get("nulls");
+    if (slicesAre == SlicesAre.EVENTS) {
+      section.require("timestamp", "{column: changed_at}");
+      if (keepLoads > 0) {
+        section
+            .get("keep_loads")
+            .report(
+                "is set, but a load of `events` cannot be undone: its cells cannot be told from a stream's",
+                "Remove it. To correct values, load the slice again.");
+      }
+      if (nulls.isPresent() && !keepsNulls && !nulls.hasProblems()) {
+        nulls.report(
+            "is `clear`, but `events` write no delete marker",
+            "Remove it, or give the columns an `if_null`.");
+      }
+      return;
+    }
+    if (section.get("timestamp").isPresent()) {
+      section
+          .get("timestamp")
+          .report(
+              "is set, but only the cells of `events` have their rows' times",
+              "Set `slices_are: events`, which needs `source.slice`, or remove it.");
+    }
+    if (keepsNulls && slicesAre != SlicesAre.CHANGES) {
+      nulls.report(
+          "is `keep`, but these slices replace their rows",
+          "Set `slices_are: changes`, or remove it.");
+    }
   }
 
   private @Nullable Duration rewriteAfter(boolean mayBeSnapshots) {
@@ -140,12 +172,12 @@ final class TargetSection {
       setting.report(
           "is needed, since the key is not known to contain the slice",
           "Set it to `snapshots` if each slice is the whole table, `changes` if each updates"
-              + " the earlier ones, or `separate` if no two slices share a key.");
+              + " the earlier ones, `events` if the row with the latest time wins, or `separate` if no two slices share a key.");
     }
     return stated.orElse(SlicesAre.SEPARATE);
   }
 
-  private static String tableName(String name) {
+  static String tableName(String name) {
     if (!name.matches(TABLE)) {
       throw new BadValue(
           "which HBase does not take as a table's name",
@@ -156,83 +188,5 @@ final class TargetSection {
       throw new BadValue("which HBase keeps for itself", "Choose another name.");
     }
     return name.replaceFirst("^default:", "");
-  }
-
-  private Family family(String name, Setting content) {
-    if (!name.matches("(?!\\.|recovered\\.edits$)[^\\p{Cc}:/\\\\]+")
-        || name.getBytes(UTF_8).length > Byte.MAX_VALUE) {
-      content.report(
-          "is not a name that HBase takes for a family",
-          "Use at most 127 bytes, with no leading dot, colon, slash or control character.");
-    }
-    if (content.isMapping()) {
-      return new Family(name, List.of(), entries(content));
-    }
-    List<Mapping> columns = new ArrayList<>();
-    for (Setting item : content.items()) {
-      column(item).ifPresent(columns::add);
-    }
-    return new Family(name, List.copyOf(columns), null);
-  }
-
-  private @Nullable Mapping entries(Setting content) {
-    if (isPhoenix()) {
-      content.report(
-          "is filled from a map, but Phoenix has fixed columns", "List the family's columns.");
-    }
-    Section entries = content.section(ENTRIES_KEYS);
-    Encoding own = ownEncoding(entries);
-    IfNull ifNull = ifNull(entries);
-    return entries
-        .require("entries", "a_map_column")
-        .text()
-        .map(column -> new Mapping(column, null, own, ifNull))
-        .orElse(null);
-  }
-
-  private Optional<Mapping> column(Setting item) {
-    Optional<Mapping> mapping =
-        item.isMapping()
-            ? detailedColumn(item.section(COLUMN_KEYS))
-            : item.text().map(column -> new Mapping(column, null, null, null));
-    if (mapping.isPresent() && mapping.get().isAllColumns()) {
-      if (sawAllColumns) {
-        item.report("is a second \"*\"", "Keep one: it takes every column that is not named.");
-      } else if (mapping.get().name() != null) {
-        item.report("gives one name to \"*\"", "List the column to rename by itself.");
-      }
-      sawAllColumns = true;
-    }
-    return mapping;
-  }
-
-  private static Optional<Mapping> detailedColumn(Section column) {
-    String name = column.get("name").text().orElse(null);
-    Encoding own = ownEncoding(column);
-    IfNull ifNull = ifNull(column);
-    return column
-        .require("column", "amount")
-        .text()
-        .map(source -> new Mapping(source, name, own, ifNull));
-  }
-
-  private static @Nullable IfNull ifNull(Section section) {
-    Setting setting = section.get("if_null");
-    if (!setting.isMapping()) {
-      return setting.bytes().map(text -> new IfNull(IfNull.Form.TEXT, text)).orElse(null);
-    }
-    Section forms = setting.section(IF_NULL_KEYS);
-    return forms
-        .exactlyOne(IF_NULL_KEYS)
-        .flatMap(
-            key -> {
-              IfNull.Form form = key.equals("value") ? IfNull.Form.VALUE : IfNull.Form.BYTES;
-              return forms.get(key).bytes().map(text -> new IfNull(form, text));
-            })
-        .orElse(null);
-  }
-
-  private static @Nullable Encoding ownEncoding(Section section) {
-    return section.get("encoding").oneOf('-', Encoding.values()).orElse(null);
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,16 +83,24 @@ final class EntryJson {
   /** Null if there is nothing to store. */
   static @Nullable JsonNode probesOf(Trail trail) {
     ObjectNode json = versioned();
-    setList(json, "present", trail.probes().present(), EntryJson::write);
-    setList(json, "pending", trail.probes().pending(), EntryJson::write);
-    setList(json, "absent", trail.probes().absent(), EntryJson::write);
-    if (trail.probes().enabledAt() != 0) {
-      json.put("enabled_at", trail.probes().enabledAt());
+    put(trail.probes(), json);
+    if (!trail.indexes().isEmpty()) {
+      ObjectNode indexes = json.putObject("indexes");
+      trail.indexes().forEach((table, probes) -> put(probes, indexes.putObject(table)));
     }
     if (trail.suspect()) {
       json.put("suspect", true);
     }
     return json.size() == 1 ? null : json;
+  }
+
+  private static void put(Probes probes, ObjectNode json) {
+    setList(json, "present", probes.present(), EntryJson::write);
+    setList(json, "pending", probes.pending(), EntryJson::write);
+    setList(json, "absent", probes.absent(), EntryJson::write);
+    if (probes.enabledAt() != 0) {
+      json.put("enabled_at", probes.enabledAt());
+    }
   }
 
   static @Nullable JsonNode undoOf(Trail trail) {
@@ -104,8 +113,15 @@ final class EntryJson {
   }
 
   static Trail trail(JsonNode probes, JsonNode undo, Grain grain) {
+    Map<String, Probes> indexes = new TreeMap<>();
+    probes
+        .path("indexes")
+        .fields()
+        .forEachRemaining(
+            index -> indexes.put(index.getKey(), probes(index.getValue(), EntryJson::probe)));
     return new Trail(
         probes(probes, EntryJson::probe),
+        indexes,
         probes.path("suspect").asBoolean(),
         Json.list(undo.path("undo"), point -> undoPoint(point, grain)),
         undo.path("undone_to").asLong());
@@ -160,6 +176,7 @@ final class EntryJson {
         json.path("rows_duplicate").asLong(),
         json.path("rows_empty").asLong(),
         json.path("rows_deleted").asLong(),
+        json.path("rows_expired").asLong(),
         json.path("rows_removed").asLong(),
         json.path("cells").asLong(),
         checksum(json.path("checksum")),

@@ -50,7 +50,8 @@ final class Format1 {
     Target.SlicesAre kind = job.target().slicesAre();
     List<Column> schema = JobJson.schema(record);
     Claim claim = Claim.inherited(columns(read, schema, ledger), kind);
-    JobRecord definition = new JobRecord(layout, grain, kind, schema, claim, Map.of(), Map.of());
+    JobRecord definition =
+        new JobRecord(layout, grain, kind, schema, claim, Map.of(), Map.of(), Map.of(), false);
     Entry last =
         read.entries().values().stream()
             .max(Comparator.comparingLong(entry -> entry.load().timestamp()))
@@ -65,7 +66,7 @@ final class Format1 {
         Format2.unknownRows(Map.of("unknown_rows", "NONE"), definition, read.entries().lastKey());
     history = history.with(history.state().with(unknown));
     return switch (kind) {
-      case SEPARATE -> history.withCurrent(null);
+      case SEPARATE, EVENTS -> history.withCurrent(null);
       case SNAPSHOTS -> snapshots(history, last).withCurrent(last.slice());
       case CHANGES -> changes(history, last).withCurrent(last.slice());
     };

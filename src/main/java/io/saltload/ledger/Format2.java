@@ -96,6 +96,7 @@ final class Format2 {
             p ->
                 EntryJson.probe(
                     p.path("key"), p.path("family"), p.path("qualifier"), p.path("timestamp"))),
+        Map.of(),
         entry.path("suspect").asBoolean(),
         Json.list(entry.path("undo"), point -> EntryJson.undoPoint(point, grain)),
         entry.path("undoing").asLong());

@@ -41,6 +41,8 @@ final class JobJson {
               job.formerColumns().entrySet(),
               former -> former.getKey().toJson().put("until", former.getValue())));
       job.vars().forEach(json.putObject("vars")::put);
+      job.indexes().forEach(json.putObject("indexes")::put);
+      json.put("drops_tags", job.dropsTags());
     }
     return json;
   }
@@ -58,6 +60,10 @@ final class JobJson {
     Map<ColumnName, Long> former = new LinkedHashMap<>();
     json.path("former_cells").forEach(c -> former.put(ColumnName.fromJson(c), until.apply(c)));
     Target.SlicesAre kind = Target.SlicesAre.valueOf(json.path("slices_are").asText());
+    Map<String, Long> indexes = new TreeMap<>();
+    json.path("indexes")
+        .fields()
+        .forEachRemaining(index -> indexes.put(index.getKey(), index.getValue().asLong()));
     return new JobRecord(
         json.path("layout").asText(),
         Grain.valueOf(json.path("grain").asText()),
@@ -65,7 +71,9 @@ final class JobJson {
         schema(json),
         claim.apply(kind),
         former,
-        vars(json));
+        vars(json),
+        indexes,
+        json.path("drops_tags").asBoolean());
   }
 
   static Map<String, String> vars(JsonNode definition) {

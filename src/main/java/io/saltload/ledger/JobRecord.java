@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param schema the source's columns that the job reads
  * @param formerColumns those that it wrote under earlier mappings, each with the time until which
  *     its cells are the job's
+ * @param indexes the tables that its last write kept as indexes, each with the timestamp of the
+ *     first write since which all have
+ * @param dropsTags whether a person has accepted that its cells have no TTLs, labels or ACLs
  */
 public record JobRecord(
     String layout,
@@ -29,7 +32,9 @@ public record JobRecord(
     List<Column> schema,
     Claim claim,
     Map<ColumnName, Long> formerColumns,
-    Map<String, String> vars) {
+    Map<String, String> vars,
+    Map<String, Long> indexes,
+    boolean dropsTags) {
 
   public static String layoutOf(Job job, BoundJob bound) {
     String layout =
@@ -54,12 +59,46 @@ public record JobRecord(
         .forEach(c -> former.put(c, earlier.claim.inherited() && c.qualifier() == null ? 0 : now));
     columns().forEach(former::remove);
     return new JobRecord(
-        layout, grain, slicesAre, schema, claim.after(earlier.claim), former, vars);
+        layout,
+        grain,
+        slicesAre,
+        schema,
+        claim.after(earlier.claim),
+        former,
+        vars,
+        earlier.indexes,
+        dropsTags || earlier.dropsTags);
   }
 
   public JobRecord sharing(Collection<String> jobs) {
     return new JobRecord(
-        layout, grain, slicesAre, schema, claim.sharing(jobs), formerColumns, vars);
+        layout,
+        grain,
+        slicesAre,
+        schema,
+        claim.sharing(jobs),
+        formerColumns,
+        vars,
+        indexes,
+        dropsTags);
+  }
+
+  public JobRecord withIndexes(Map<String, Long> others) {
+    return new JobRecord(
+        layout, grain, slicesAre, schema, claim, formerColumns, vars, others, dropsTags);
+  }
+
+  public JobRecord droppingTags(boolean accepted) {
+    return new JobRecord(
+        layout,
+        grain,
+        slicesAre,
+        schema,
+        claim,
+        formerColumns,
+        vars,
+        indexes,
+        dropsTags || accepted);
   }
 
   public List<ColumnName> columns() {

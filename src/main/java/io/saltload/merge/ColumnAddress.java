@@ -6,6 +6,7 @@ import io.saltload.cell.ByteSink;
 import io.saltload.shuffle.Varint;
 import io.saltload.shuffle.VarintReader;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -15,6 +16,10 @@ import java.util.List;
  * @param ofMap whether each cell brings its own qualifier
  */
 record ColumnAddress(int familyIndex, byte[] family, byte[] qualifier, boolean ofMap) {
+
+  static final Comparator<ColumnAddress> ORDER =
+      Comparator.comparingInt(ColumnAddress::familyIndex)
+          .thenComparing(ColumnAddress::qualifier, Arrays::compareUnsigned);
 
   static ColumnAddress[] of(List<ColumnName> columns, List<MergeSpec.Family> families) {
     List<String> names = families.stream().map(MergeSpec.Family::name).toList();

@@ -4,7 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What became of a slice's rows. Each row read is loaded, rejected, a duplicate, empty or a delete.
+ * What became of a slice's rows. Each row read is loaded, rejected, a duplicate, empty, a delete or
+ * expired.
  *
  * @param checksum of the rows that were read, as they are encoded. Their order does not change it
  */
@@ -15,6 +16,7 @@ public record Counts(
     long rowsDuplicate,
     long rowsEmpty,
     long rowsDeleted,
+    long rowsExpired,
     long rowsRemoved,
     long cells,
     long checksum,
@@ -23,7 +25,7 @@ public record Counts(
 
   /** Rows that were found in the table, not read from a source. */
   public static Counts ofRows(long rows) {
-    return new Counts(0, rows, 0, 0, 0, 0, 0, 0, 0, Changes.NONE);
+    return new Counts(0, rows, 0, 0, 0, 0, 0, 0, 0, 0, Changes.NONE);
   }
 
   public Counts plus(Counts other) {
@@ -34,6 +36,7 @@ public record Counts(
         rowsDuplicate + other.rowsDuplicate,
         rowsEmpty + other.rowsEmpty,
         rowsDeleted + other.rowsDeleted,
+        rowsExpired + other.rowsExpired,
         rowsRemoved + other.rowsRemoved,
         cells + other.cells,
         checksum + other.checksum,
@@ -41,7 +44,13 @@ public record Counts(
   }
 
   public boolean addsUp() {
-    return rowsRead == rowsLoaded + rowsRejected + rowsDuplicate + rowsEmpty + rowsDeleted;
+    return rowsRead
+        == rowsLoaded + rowsRejected + rowsDuplicate + rowsEmpty + rowsDeleted + rowsExpired;
+  }
+
+  /** What one load of a slice is measured against another by. */
+  public long size() {
+    return rowsLoaded + rowsDeleted + rowsExpired;
   }
 
   /** The counts under their names in reports and in the ledger. */
@@ -54,6 +63,7 @@ public record Counts(
     named.put("rows_duplicate", rowsDuplicate);
     named.put("rows_empty", rowsEmpty);
     named.put("rows_deleted", rowsDeleted);
+    named.put("rows_expired", rowsExpired);
     named.put("rows_removed", rowsRemoved);
     named.put("cells", cells);
     return named;

@@ -88,7 +88,7 @@ final class DeleteMarkers {
       }
       if (load.role() == PriorLoad.Role.REPLACED) {
         load.readDigest(body);
-        MergedRow.Written now = writtenBy(row, load.replacedBy());
+        MergedRow.Written now = row.writtenBy(load.replacedBy());
         if (now != null && now.kind() == MergedRow.Kind.KEPT) {
           keep(row, now, number, body);
         } else if (now == null || !isRewritten(now, number, body)) {
@@ -176,11 +176,14 @@ final class DeleteMarkers {
             && sameColumns[number]
             && load.timestamp() < spec.timestamp(now.slice());
     boolean hadValues = false;
-    boolean hidesMapEntries = false;
+    // What earlier slices wrote shows through a map, and through a NULL that is kept.
+    boolean keepsNulls = spec.keyRule() == MergeSpec.KeyRule.PATCHED;
+    boolean hidesKeptValues = false;
     while (oldColumns.hasMore()) {
       int column = oldColumns.varint();
       if (column == MergeSpec.deleteNumber(load.columns())) {
-        hidesMapEntries |= load.columns().stream().anyMatch(name -> name.qualifier() == null);
+        hidesKeptValues |=
+            keepsNulls || load.columns().stream().anyMatch(name -> name.qualifier() == null);
         continue;
       }
       ColumnAddress address = addressesOfLoad[number][column].resolve(oldColumns);
@@ -188,7 +191,7 @@ final class DeleteMarkers {
         hadValues = true;
         if ((address.ofMap() || !coversColumns) && !values.has(now, address)) {
           mark(row, address, load);
-          hidesMapEntries |= address.ofMap() && numbersNow[number][column] >= 0;
+          hidesKeptValues |= (keepsNulls || address.ofMap()) && numbersNow[number][column] >= 0;
         }
       }
     }
@@ -198,7 +201,7 @@ final class DeleteMarkers {
       removedFrom.set(slice);
       tallies.of(slice).removed++;
     }
-    if (isLayered() && (now == null || (hidesMapEntries && !deletesKey(now)))) {
+    if (spec.keyRule().isLayered() && (now == null || (hidesKeptValues && !deletesKey(now)))) {
       drop(row, now, number, prior);
     }
   }
@@ -232,22 +235,9 @@ final class DeleteMarkers {
     }
   }
 
-  private boolean isLayered() {
-    return spec.keyRule() == MergeSpec.KeyRule.LAYERED;
-  }
-
   private void mark(MergedRow row, ColumnAddress address, PriorLoad load) {
     if (address.familyIndex() >= 0) {
       row.runs().add(RowCell.marker(row.key(), address, putBack.reach(load, address)));
     }
-  }
-
-  private static MergedRow.@Nullable Written writtenBy(MergedRow row, int slice) {
-    for (MergedRow.Written written : row.written()) {
-      if (written.slice() == slice) {
-        return written;
-      }
-    }
-    return null;
   }
 }

@@ -2,6 +2,7 @@ package io.saltload.merge;
 
 import io.saltload.problem.Printable;
 import io.saltload.shuffle.PackedRecord;
+import io.saltload.shuffle.RankOrder;
 import io.saltload.shuffle.RecordSource;
 import io.saltload.shuffle.VarintReader;
 import java.io.IOException;
@@ -9,17 +10,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** Gathers the sorted records of each key, and settles duplicates so that a slice has one row. */
+/**
+ * Gathers the sorted records of each key, and settles duplicates so that a slice has one row, or
+ * one for each time.
+ */
 public final class KeyGrouper {
   /** The rows that a sink gets at once still lie in the processor's cache. */
   private static final int MOST_HELD_BYTES = 128 << 10;
 
   private static final int BYTES_OF_A_RUN = 256;
 
-  private final RowBuilder builder;
+  private final MergeSpec.KeyRule rule;
+  private final RecordCells cells;
+  private final ProbePicker probes;
+  private final RowMaker builder;
+  private final BiConsumer<MergedRow, List<PackedRecord>> observer;
   private final Tallies tallies;
-  private final RowSink<?> sink;
+  private final @Nullable RowSink<?> sink;
   private final int deleteNumber;
   private final int rejectNumber;
   private final RecordHash hash = new RecordHash();
@@ -29,11 +39,32 @@ public final class KeyGrouper {
   private final List<MergedRow> merged = new ArrayList<>();
   private long heldBytes;
   private byte[] key = new byte[0];
+  private @Nullable PackedRecord lastRival;
   private boolean tied;
   private boolean ambiguous;
 
   public KeyGrouper(MergeSpec spec, Tallies tallies, RowSink<?> sink) {
-    this.builder = new RowBuilder(spec, tallies);
+    this(spec, tallies, sink, (row, prior) -> {});
+  }
+
+  /** It only shows each row, with its entries in key lists. */
+  KeyGrouper(MergeSpec spec, BiConsumer<MergedRow, List<PackedRecord>> observer) {
+    this(spec, new Tallies(spec.slices().size()), null, observer);
+  }
+
+  private KeyGrouper(
+      MergeSpec spec,
+      Tallies tallies,
+      @Nullable RowSink<?> sink,
+      BiConsumer<MergedRow, List<PackedRecord>> observer) {
+    rule = spec.keyRule();
+    cells = new RecordCells(spec);
+    probes = new ProbePicker(spec);
+    builder =
+        rule == MergeSpec.KeyRule.EVENTS
+            ? new EventRows(spec, tallies, cells, probes)
+            : new RowBuilder(spec, tallies, cells, probes);
+    this.observer = observer;
     this.tallies = tallies;
     this.sink = sink;
     this.deleteNumber = MergeSpec.deleteNumber(spec.columns());
@@ -42,11 +73,27 @@ public final class KeyGrouper {
 
   /** Gives the sink the rows of all the records. */
   public void drain(RecordSource sorted) throws IOException {
-    while (gather(sorted)) {
-      passOn();
+    boolean needsRanks = rule == MergeSpec.KeyRule.EVENTS || rule == MergeSpec.KeyRule.PATCHED;
+    RecordSource records = needsRanks ? new RankOrder(sorted) : sorted;
+    boolean more = true;
+    while (more) {
+      more = step(records);
     }
-    finishKey();
-    passOn();
+  }
+
+  /** Passes on some rows, and is false once the records have run out. */
+  boolean step(RecordSource sorted) throws IOException {
+    boolean more = gather(sorted);
+    if (!more) {
+      finishKey();
+    }
+    probes.sample();
+    if (sink != null) {
+      sink.write(merged);
+    }
+    merged.clear();
+    heldBytes = 0;
+    return more;
   }
 
   /** False once the records have run out. */
@@ -62,13 +109,6 @@ public final class KeyGrouper {
     return true;
   }
 
-  private void passOn() throws IOException {
-    builder.sample();
-    sink.write(merged);
-    merged.clear();
-    heldBytes = 0;
-  }
-
   private void accept(PackedRecord record) {
     if (!record.hasKey(key)) {
       finishKey();
@@ -81,11 +121,16 @@ public final class KeyGrouper {
     }
     Tally tally = tallies.of(slot - 1);
     tally.checksumSorted += hash.ofRecord(record.bytes(), record.from(), record.to());
-    if (!rows.isEmpty() && lastRow().slot() == slot) {
-      discard(challenge(record), tally);
+    boolean sameSlice = !rows.isEmpty() && lastRow().slot() == slot;
+    ambiguous |= sameSlice && !Arrays.equals(lastRow().body().field(), record.body().field());
+    if (sameSlice
+        && (rule != MergeSpec.KeyRule.EVENTS
+            || EventRows.timeOf(lastRow()) == EventRows.timeOf(record))) {
+      discard(rule == MergeSpec.KeyRule.PATCHED ? patchWith(record) : challenge(record), tally);
     } else {
       finishSlice();
       rows.add(record);
+      lastRival = null;
     }
   }
 
@@ -93,6 +138,7 @@ public final class KeyGrouper {
     finishSlice();
     if (!rows.isEmpty() || builder.needsRowFor(prior)) {
       MergedRow row = builder.build(key, rows, deletedFirst, prior);
+      observer.accept(row, prior);
       merged.add(row);
       heldBytes += (long) BYTES_OF_A_RUN * row.runs().size();
     }
@@ -103,22 +149,38 @@ public final class KeyGrouper {
 
   /** Keeps the better of the slice's row and its rival, and returns the other. */
   private PackedRecord challenge(PackedRecord rival) {
-    VarintReader inBest = lastRow().body();
-    VarintReader inRival = rival.body();
-    ambiguous |= !Arrays.equals(inBest.field(), inRival.field());
-    int order = Arrays.compareUnsigned(inRival.field(), inBest.field());
+    int order = Arrays.compareUnsigned(rival.rank(), lastRow().rank());
     if (order > 0) {
       tied = false;
       return rows.set(rows.size() - 1, rival);
     }
-    tied |= order == 0 && !inBest.restEquals(inRival.rest());
+    tied |= order == 0 && !lastRow().cells().restEquals(rival.cells().rest());
     return rival;
+  }
+
+  /** Lays the next row in rank over the slice's row, and returns the one that it has used up. */
+  private PackedRecord patchWith(PackedRecord next) {
+    PackedRecord before = lastRival == null ? lastRow() : lastRival;
+    tied |=
+        Arrays.equals(before.rank(), next.rank())
+            && !before.cells().restEquals(next.cells().rest());
+    lastRival = next;
+    if (firstNumber(next) == rejectNumber) {
+      return next;
+    }
+    boolean bothHaveCells =
+        firstNumber(lastRow()) < deleteNumber && firstNumber(next) < deleteNumber;
+    return rows.set(rows.size() - 1, bothHaveCells ? cells.overlay(lastRow(), next) : next);
+  }
+
+  private static int firstNumber(PackedRecord record) {
+    VarintReader body = record.cells();
+    return body.hasMore() ? body.peek() : -1;
   }
 
   /** An outranked delete still happened, before the row that outranks it. */
   private void discard(PackedRecord loser, Tally tally) {
-    VarintReader cells = loser.cells();
-    int first = cells.hasMore() ? cells.peek() : -1;
+    int first = firstNumber(loser);
     tally.duplicate += first == rejectNumber ? 0 : 1;
     if (first == deleteNumber) {
       deletedFirst.set(loser.slot() - 1);

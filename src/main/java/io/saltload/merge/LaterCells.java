@@ -65,15 +65,10 @@ public record LaterCells(long since, Set<Long> own) implements Serializable {
     for (MergedRow.Written was : row.written()) {
       byte[] columns = without(later.keySet(), was.columns(), false, addresses);
       boolean timed = was.listed().length > was.columns().length;
-      if (columns.length > 0 || was.columns().length == 0) {
+      if (columns.length > 0 || was.columns().length == 0 || was.indexKeys().length > 0) {
         written.add(
-            new MergedRow.Written(
-                was.slice(),
-                was.kind(),
-                columns,
-                without(later.keySet(), was.listed(), timed, addresses),
-                was.record(),
-                MergedRow.Written.NO_DIGEST));
+            was.listing(columns, without(later.keySet(), was.listed(), timed, addresses))
+                .withDigest(MergedRow.Written.NO_DIGEST));
       }
     }
     return new MergedRow(row.key(), runs, written);

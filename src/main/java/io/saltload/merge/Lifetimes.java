@@ -7,7 +7,7 @@ public record Lifetimes(List<MergeSpec.Family> families) {
   public static final long FOREVER = Long.MAX_VALUE;
 
   /** Region servers' clocks may differ by this much before the master turns one away. */
-  private static final long CLOCK_SKEW_MILLIS = 30_000;
+  static final long CLOCK_SKEW_MILLIS = 30_000;
 
   /** Whether the table must still have the probe's cell, as far as its families go. */
   public boolean outlasts(Probe probe, List<ColumnName> columns, long now) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param families all of the table's families, in HBase's order
  * @param marksNulls whether a NULL has to hide a value that HBase may have
  * @param changes null unless the job writes only what has changed
+ * @param indexes those whose rows follow the cells in each record
  */
 public record MergeSpec(
     List<Slice> slices,
@@ -22,7 +23,8 @@ public record MergeSpec(
     KeyRule keyRule,
     boolean marksNulls,
     List<PriorLoad> priorLoads,
-    @Nullable ChangeRule changes)
+    @Nullable ChangeRule changes,
+    List<IndexColumns> indexes)
     implements Serializable {
 
   /** {@code lifeMillis} is how long its cells last. */
@@ -34,8 +36,16 @@ public record MergeSpec(
     ONE_SLICE,
     /** Slices are laid over each other, so removing a key also hides what earlier ones wrote. */
     LAYERED,
+    /** The same, and a NULL leaves its column as it is. */
+    PATCHED,
+    /** Each row has a time of its own, and is a version of its key. Nothing is ever removed. */
+    EVENTS,
     /** The rows are put back as they were, so a rejected one has no claim on its key. */
-    RESTORED
+    RESTORED;
+
+    public boolean isLayered() {
+      return this == LAYERED || this == PATCHED;
+    }
   }
 
   /** For each prior load, whether its column numbers stand for the same columns as the batch's. */
@@ -69,5 +79,24 @@ public record MergeSpec(
   /** At the start of a key list's entry: the digest of the row's cells follows. */
   static int digestNumber(List<ColumnName> columns) {
     return columns.size() + 3;
+  }
+
+  /**
+   * After a record's cells, its rows in the indexes. In a key list, before the columns, their keys.
+   */
+  static int indexNumber(List<ColumnName> columns) {
+    return columns.size() + 4;
+  }
+
+  /** In a key list of events: a timestamp follows, and then the columns that have it. */
+  static int timeNumber(List<ColumnName> columns) {
+    return columns.size() + 5;
+  }
+
+  /**
+   * Whether HBase may have dropped the family's cells of that time. {@code now} is after the load.
+   */
+  public boolean mayHaveExpired(int family, long timestamp, long now) {
+    return families.get(family).lifeMillis() <= now - timestamp + Lifetimes.CLOCK_SKEW_MILLIS;
   }
 }

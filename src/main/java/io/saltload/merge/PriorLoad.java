@@ -13,6 +13,7 @@ import java.util.List;
  * @param replacedBy the position of the batch's slice that takes its place, if any
  * @param columns what the column numbers in its key list stand for
  * @param mappedColumns how many of those are the job's. The rest go only if their row does
+ * @param indexes those whose keys its list has
  */
 public record PriorLoad(
     Role role,
@@ -21,7 +22,8 @@ public record PriorLoad(
     long timestamp,
     int replacedBy,
     List<ColumnName> columns,
-    int mappedColumns)
+    int mappedColumns,
+    List<IndexColumns> indexes)
     implements Serializable {
 
   /** Why the batch needs the load's keys. */
@@ -39,20 +41,39 @@ public record PriorLoad(
     OWNER,
     /** A later slice or another job: its keys are left out. */
     LEFT_OUT,
+    /** It tells only which index rows belong to rows that are now rejected. */
+    INDEXED,
     /** No load, but the rows in which others have written or deleted cells since the last. */
     OVERWRITTEN
   }
 
   public static PriorLoad ofOverwrittenRows() {
-    return new PriorLoad(Role.OVERWRITTEN, "", Slice.WHOLE, 0, 0, List.of(), 0);
+    return new PriorLoad(Role.OVERWRITTEN, "", Slice.WHOLE, 0, 0, List.of(), 0, List.of());
   }
 
   /** Reads the start of one of its entries, up to the columns. */
   long readDigest(VarintReader entry) {
-    if (!entry.hasMore() || entry.peek() != MergeSpec.digestNumber(columns)) {
-      return MergedRow.Written.NO_DIGEST;
+    long digest =
+        readIf(MergeSpec.digestNumber(columns), entry)
+            ? entry.fixedLong()
+            : MergedRow.Written.NO_DIGEST;
+    if (readIf(MergeSpec.indexNumber(columns), entry)) {
+      entry.skipField();
     }
-    entry.varint();
-    return entry.fixedLong();
+    return digest;
+  }
+
+  /** The same, for {@link MergedRow.Written#indexKeys}. */
+  byte[] readIndexKeys(VarintReader entry) {
+    if (readIf(MergeSpec.digestNumber(columns), entry)) {
+      entry.fixedLong();
+    }
+    return readIf(MergeSpec.indexNumber(columns), entry)
+        ? entry.field()
+        : MergedRow.Written.NOT_INDEXED;
+  }
+
+  private static boolean readIf(int number, VarintReader entry) {
+    return entry.hasMore() && entry.peek() == number && entry.varint() == number;
   }
 }

@@ -5,6 +5,7 @@ import io.saltload.cell.UnfitValue;
 import io.saltload.cell.Values;
 import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
+import io.saltload.shuffle.VarintReader;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 
@@ -75,6 +76,18 @@ public final class RecordMaker {
     record.putBits(Integer.MAX_VALUE - row.load(), Integer.BYTES);
     record.put(row.columns());
     send(row.key(), 0);
+  }
+
+  /** {@code row} has a key and cells. Two that come from different main keys are found to be so. */
+  void indexRow(VarintReader row, int slice, long ofMainKey) {
+    read[slice]++;
+    byte[] key = row.field();
+    PackedRecord.begin(record, key, slice + 1);
+    Varint.put(record, Integer.BYTES);
+    record.putBits(ofMainKey, Integer.BYTES);
+    Varint.put(record, 0);
+    record.put(row.rest());
+    send(key, slice);
   }
 
   public void priorKey(PriorKey prior) {

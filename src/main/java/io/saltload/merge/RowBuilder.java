@@ -12,15 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the cells of one key: what running the batch's slices in order would write. */
-final class RowBuilder {
+final class RowBuilder implements RowMaker {
   private static final byte[] NOTHING = new byte[0];
 
   private final MergeSpec spec;
   private final Tallies tallies;
-  private final ColumnAddress[] addresses;
-
-  /** At the number of each family's first column, unless that is a map. */
-  private final @Nullable FamilyColumns[] families;
+  private final RecordCells cells;
+  private final ProbePicker probes;
 
   /** Null unless one family has all of the columns. */
   private final @Nullable FamilyColumns onlyFamily;
@@ -28,54 +26,45 @@ final class RowBuilder {
   private final DeleteMarkers markers;
   private final @Nullable ChangeFilter changes;
   private final ByteSink columns = new ByteSink();
-  private final List<Candidate> candidates = new ArrayList<>();
+  private final @Nullable IndexKeys indexKeys;
+  private final int indexNumber;
   private final int deleteNumber;
   private final int rejectNumber;
 
-  /** A row that its slice's sample wants, by the run of its values that lives longest. */
-  private record Candidate(ProbeSample sample, long hash, CellRun run) {}
-
-  RowBuilder(MergeSpec spec, Tallies tallies) {
+  RowBuilder(MergeSpec spec, Tallies tallies, RecordCells cells, ProbePicker probes) {
     this.spec = spec;
     this.tallies = tallies;
-    this.addresses = ColumnAddress.of(spec.columns(), spec.families());
-    this.markers = new DeleteMarkers(spec, addresses, tallies);
+    this.cells = cells;
+    this.probes = probes;
+    markers = new DeleteMarkers(spec, cells.addresses, tallies);
     ChangeRule rule = spec.changes();
     changes = rule == null ? null : new ChangeFilter(spec, rule, tallies.of(0));
     deleteNumber = MergeSpec.deleteNumber(spec.columns());
     rejectNumber = MergeSpec.rejectNumber(spec.columns());
-    families = new FamilyColumns[addresses.length];
-    for (int number = 0; number < addresses.length; ) {
-      FamilyColumns family =
-          addresses[number].ofMap() ? null : FamilyColumns.startingAt(addresses, number);
-      families[number] = family;
-      number += family == null ? 1 : family.count();
-    }
-    FamilyColumns first = families.length == 0 ? null : families[0];
-    onlyFamily = first != null && first.count() == addresses.length ? first : null;
+    indexNumber = MergeSpec.indexNumber(spec.columns());
+    indexKeys = spec.indexes().isEmpty() ? null : new IndexKeys(spec, cells);
+    onlyFamily = cells.onlyFamily();
   }
 
-  /**
-   * Whether a key with no record is the batch's concern. What an undo or others wrote alone is not.
-   */
-  boolean needsRowFor(List<PackedRecord> prior) {
+  /** What an undo or others wrote alone is not. */
+  @Override
+  public boolean needsRowFor(List<PackedRecord> prior) {
     for (PackedRecord entry : prior) {
       PriorLoad.Role role = spec.priorLoads().get(entry.body().varint()).role();
-      if (role != PriorLoad.Role.PUT_BACK && role != PriorLoad.Role.OVERWRITTEN) {
+      if (role != PriorLoad.Role.PUT_BACK
+          && role != PriorLoad.Role.OVERWRITTEN
+          && role != PriorLoad.Role.INDEXED) {
         return true;
       }
     }
     return false;
   }
 
-  /**
-   * Takes at most one record for each slice, in order, and the key's entries in key lists.
-   *
-   * @param deletedFirst the slices that delete the key before they write their record
-   */
-  MergedRow build(
+  @Override
+  public MergedRow build(
       byte[] key, List<PackedRecord> records, BitSet deletedFirst, List<PackedRecord> prior) {
     MergedRow row = merge(key, records, deletedFirst, prior);
+    row = indexKeys == null ? row : indexKeys.addTo(row, prior);
     return changes == null
         ? row
         : sampleWritten(changes.apply(row, prior), changes.wasOverwritten());
@@ -83,12 +72,10 @@ final class RowBuilder {
 
   /** Rows that other programs write make poor probes, and come last. */
   private MergedRow sampleWritten(MergedRow row, boolean wasOverwritten) {
-    CellRun run = row.runs().isEmpty() ? null : longestLived(row.runs(), 0);
+    CellRun run = row.runs().isEmpty() ? null : probes.longestLived(row.runs(), 0);
     if (run != null && run.values() > 0) {
       long hash = ProbeSample.hashOf(row.key()) >>> 2 | (wasOverwritten ? 1L << 62 : 0);
-      if (tallies.of(0).written.wants(hash)) {
-        candidates.add(new Candidate(tallies.of(0).written, hash, run));
-      }
+      probes.offer(tallies.of(0).written, hash, run);
     }
     return row;
   }
@@ -125,10 +112,10 @@ final class RowBuilder {
     columns.truncate(0);
     PackedCells run =
         new PackedCells(key, onlyFamily, spec.timestamp(slice), spec.marksNulls(), body, columns);
-    if (body.hasMore()) {
+    if (!isAtEnd(body)) {
       return null;
     }
-    countLoaded(slice, run.values(), run);
+    probes.countLoaded(tallies.of(slice), run.values(), run);
     return new MergedRow(
         key,
         Collections.singletonList(run),
@@ -136,14 +123,8 @@ final class RowBuilder {
             new MergedRow.Written(slice, MergedRow.Kind.VALUES, columns.copyFrom(0), record)));
   }
 
-  /** Brings the tallies' samples up to date with the rows that were built. */
-  void sample() {
-    for (Candidate row : candidates) {
-      if (row.sample().wants(row.hash())) {
-        row.sample().add(row.hash(), probeOf(row.run()));
-      }
-    }
-    candidates.clear();
+  private boolean isAtEnd(VarintReader body) {
+    return !body.hasMore() || body.peek() == indexNumber;
   }
 
   private static MergedRow inOrder(MergedRow row) {
@@ -174,10 +155,8 @@ final class RowBuilder {
       tallies.of(slice).clear(row.key());
     }
     byte[] names = columns.copyFrom(0);
-    byte[] listed = kind == MergedRow.Kind.DELETE || !body.hasMore() ? names : originals(body, row);
-    row.written()
-        .add(
-            new MergedRow.Written(slice, kind, names, listed, record, MergedRow.Written.NO_DIGEST));
+    byte[] listed = kind == MergedRow.Kind.DELETE || isAtEnd(body) ? names : originals(body, row);
+    row.written().add(new MergedRow.Written(slice, kind, names, record).listing(names, listed));
   }
 
   /** Nothing else can follow a row's cells. */
@@ -196,7 +175,7 @@ final class RowBuilder {
   }
 
   private void markWholeRow(MergedRow row, long timestamp) {
-    for (ColumnAddress column : addresses) {
+    for (ColumnAddress column : cells.addresses) {
       row.runs()
           .add(
               column.ofMap()
@@ -207,77 +186,17 @@ final class RowBuilder {
   }
 
   private MergedRow.Kind addValues(MergedRow row, int slice, VarintReader body) {
-    long timestamp = spec.timestamp(slice);
-    boolean marksNulls = spec.marksNulls() || !row.written().isEmpty();
+    boolean marksNulls =
+        spec.marksNulls()
+            || (!row.written().isEmpty() && spec.keyRule() != MergeSpec.KeyRule.PATCHED);
     int firstRun = row.runs().size();
-    int values = 0;
-    for (int number = 0; number < addresses.length; ) {
-      FamilyColumns family = families[number];
-      if (family == null) {
-        values += addEntries(row, number++, timestamp, body);
-      } else {
-        PackedCells run = new PackedCells(row.key(), family, timestamp, marksNulls, body, columns);
-        if (run.count() > 0) {
-          row.runs().add(run);
-        }
-        values += run.values();
-        number += family.count();
-      }
-    }
-
+    int values = cells.addTo(row, spec.timestamp(slice), marksNulls, body, columns);
     if (values == 0) {
       tallies.of(slice).empty++;
       return MergedRow.Kind.ALL_NULL;
     }
-    countLoaded(slice, values, longestLived(row.runs(), firstRun));
+    probes.countLoaded(tallies.of(slice), values, probes.longestLived(row.runs(), firstRun));
     return MergedRow.Kind.VALUES;
-  }
-
-  private void countLoaded(int slice, int values, CellRun longestLived) {
-    Tally tally = tallies.of(slice);
-    tally.loaded++;
-    tally.cells += values;
-    long ofKey = ProbeSample.hashOf(longestLived.getRowArray());
-    if (tally.sample.wants(ofKey)) {
-      candidates.add(new Candidate(tally.sample, ofKey, longestLived));
-    }
-  }
-
-  /** Returns how many entries the map has. */
-  private int addEntries(MergedRow row, int number, long timestamp, VarintReader body) {
-    int entries = 0;
-    for (; body.hasMore() && body.peek() == number; entries++) {
-      ColumnAddress entry = addresses[body.varint()].resolve(body);
-      int start = body.skipField();
-      row.runs()
-          .add(
-              new RowCell(
-                  row.key(), entry, timestamp, body.array(), start, body.position() - start));
-      entry.writeName(number, columns);
-    }
-    return entries;
-  }
-
-  /** A cell that may have expired proves nothing by its absence. */
-  private CellRun longestLived(List<CellRun> runs, int from) {
-    CellRun longest = runs.get(from);
-    for (int at = from + 1; at < runs.size(); at++) {
-      longest = lifeOf(runs.get(at)) > lifeOf(longest) ? runs.get(at) : longest;
-    }
-    return longest;
-  }
-
-  private Probe probeOf(CellRun run) {
-    RowCell best = run instanceof PackedCells packed ? packed.firstValue() : (RowCell) run;
-    return new Probe(
-        best.getRowArray(),
-        spec.families().get(best.familyIndex()).name(),
-        best.getQualifierArray(),
-        best.getTimestamp());
-  }
-
-  private long lifeOf(CellRun run) {
-    return run.values() > 0 ? spec.families().get(run.familyIndex()).lifeMillis() : -1;
   }
 
   /**

@@ -11,15 +11,19 @@ import io.saltload.cell.ValueWriter;
 import io.saltload.cell.Values;
 import io.saltload.job.BoundJob;
 import io.saltload.job.CellColumn;
+import io.saltload.job.EventTime;
 import io.saltload.job.Source;
 import io.saltload.rowkey.KeyEncoder;
 import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
 /** Encodes source rows into {@link PackedRecord} records. */
@@ -31,14 +35,20 @@ final class RowPacker {
       (column, isMapEntry) ->
           "raise the limit with --conf spark.hadoop.hbase.client.keyvalue.maxsize=BYTES";
 
+  private static final long MOST_MILLIS_AHEAD = 3_600_000;
+
   private final SourceEncoding batch;
+  private final List<ToLongFunction<Values>> times;
+  private final List<byte[]> sliceIds;
+  private final RowPacker[] indexes;
+  private int slice;
   private final KeyEncoder[] encoders;
   private final BoundJob.Rank[] ranks;
   private final CellColumn[] columns;
   private final int[] roomInCell;
   private final int deleteFlag;
   private final int unmetCondition;
-  private final int deleteNumber;
+  private final List<ColumnName> names;
 
   /** For each cell, whether it is the first that is made of its source column. */
   private final boolean[] isFirstOfColumn;
@@ -55,11 +65,31 @@ final class RowPacker {
     this.batch = batch;
     deleteFlag = batch.job().positionOf(Source.DELETE_FLAG);
     unmetCondition = batch.job().positionOf(Source.UNMET_CONDITION);
-    deleteNumber = MergeSpec.deleteNumber(ColumnName.of(batch.job()));
+    names = ColumnName.of(batch.job());
     encoders =
         batch.slices().stream()
             .map(slice -> batch.job().key().encoder(slice.start()))
             .toArray(KeyEncoder[]::new);
+    EventTime time = batch.job().time();
+    times =
+        time == null
+            ? List.of()
+            : batch.slices().stream()
+                .map(one -> time.reader(batch.job().columns(), batch.zone(), one))
+                .toList();
+    sliceIds = batch.slices().stream().map(one -> one.toString().getBytes(UTF_8)).toList();
+    indexes =
+        batch.job().indexes().stream()
+            .map(
+                index ->
+                    new RowPacker(
+                        new SourceEncoding(
+                            index.job(),
+                            batch.zone(),
+                            batch.slices(),
+                            batch.maxCellBytes(),
+                            batch.now())))
+            .toArray(RowPacker[]::new);
     ranks = batch.job().ranks().toArray(BoundJob.Rank[]::new);
     columns = batch.job().cells().toArray(CellColumn[]::new);
     roomInCell =
@@ -82,6 +112,7 @@ final class RowPacker {
    * @throws UnfitValue if the row is rejected
    */
   byte[] packKey(Values row, int slice, ByteSink out) {
+    this.slice = slice;
     KeyEncoder encoder = encoders[slice];
     byte[] key = encoder.encode(row);
     PackedRecord.begin(out, key, slice + 1);
@@ -89,6 +120,9 @@ final class RowPacker {
     encoder.appendBoundaries(out);
     Varint.endField(out, boundaries);
     int rank = Varint.beginField(out);
+    if (!times.isEmpty()) {
+      out.putBits(timeOf(row), Long.BYTES);
+    }
     for (BoundJob.Rank column : ranks) {
       column.writer().write(row, column.at(), out);
     }
@@ -96,9 +130,25 @@ final class RowPacker {
     return key;
   }
 
+  private long timeOf(Values row) {
+    try {
+      long nanos = times.get(slice).applyAsLong(row);
+      if (nanos < 0) {
+        throw new UnfitValue("is no time since 1970");
+      } else if (nanos / EventTime.NANOS_PER_MILLI - MOST_MILLIS_AHEAD > batch.now()) {
+        throw new UnfitValue(
+            "is more than an hour ahead of HBase's clock, and would hide later writes");
+      }
+      return nanos;
+    } catch (UnfitValue e) {
+      String column = Objects.requireNonNull(batch.job().time()).column();
+      throw e.in(column.isEmpty() ? "target.timestamp" : column);
+    }
+  }
+
   /** Ends the record of a row that has a key and was rejected for one of its cells. */
   void packRejection(ByteSink out) {
-    Varint.put(out, MergeSpec.rejectNumber(ColumnName.of(batch.job())));
+    Varint.put(out, MergeSpec.rejectNumber(names));
   }
 
   /**
@@ -108,7 +158,7 @@ final class RowPacker {
    */
   void packCells(Values row, byte[] key, ByteSink out) {
     if (deletes(row)) {
-      Varint.put(out, deleteNumber);
+      Varint.put(out, MergeSpec.deleteNumber(names));
       return;
     }
     if (unmetCondition >= 0 && !row.isNull(unmetCondition)) {
@@ -119,7 +169,7 @@ final class RowPacker {
     nullCount = 0;
     for (int number = 0; number < columns.length; number++) {
       int at = columns[number].at();
-      boolean isNull = at != CellColumn.CONSTANT && row.isNull(at);
+      boolean isNull = at >= 0 && row.isNull(at);
       if (isNull && isFirstOfColumn[number]) {
         nulls[nullCount++] = at;
       }
@@ -133,6 +183,38 @@ final class RowPacker {
         }
       }
     }
+    if (indexes.length > 0) {
+      packIndexRows(row, out);
+    }
+  }
+
+  /** For each index, a field that is empty or has the row's key there and its cells. */
+  private void packIndexRows(Values row, ByteSink out) {
+    Varint.put(out, MergeSpec.indexNumber(names));
+    for (int at = 0; at < indexes.length; at++) {
+      BoundJob.Index index = batch.job().indexes().get(at);
+      int start = Varint.beginField(out);
+      try {
+        if (!hasNull(row, index.optional())) {
+          indexes[at].slice = slice;
+          byte[] key = indexes[at].encoders[slice].encode(row);
+          Varint.putField(out, key);
+          indexes[at].packCells(row, key, out);
+        }
+      } catch (UnfitValue e) {
+        throw new UnfitValue(e.column(), e.reason() + ", in the index " + index.table());
+      }
+      Varint.endField(out, start);
+    }
+  }
+
+  private static boolean hasNull(Values row, List<Integer> positions) {
+    for (int at = 0; at < positions.size(); at++) {
+      if (row.isNull(positions.get(at))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Adds the NULLs of the row whose cells were just packed to the counts by position. */
@@ -171,7 +253,11 @@ final class RowPacker {
 
   private void packValue(CellColumn column, Values values, int at, int room, ByteSink out) {
     int start = Varint.beginField(out);
-    column.write(values, at, out);
+    if (at == CellColumn.SLICE) {
+      out.put(sliceIds.get(slice));
+    } else {
+      column.write(values, at, out);
+    }
     if (Varint.endField(out, start) > room) {
       throw tooLarge(column, values, at, room);
     }
@@ -187,7 +273,7 @@ final class RowPacker {
   }
 
   private boolean isBase64(CellColumn column) {
-    if (column.encoding() != Encoding.TEXT) {
+    if (column.encoding() != Encoding.TEXT || column.isConstant()) {
       return false;
     }
     ColumnType type = batch.job().columns().get(column.at()).type();

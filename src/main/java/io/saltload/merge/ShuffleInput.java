@@ -3,8 +3,11 @@ package io.saltload.merge;
 import io.saltload.cell.ByteSink;
 import io.saltload.cell.Values;
 import io.saltload.shuffle.RecordBatcher;
+import io.saltload.shuffle.RecordSource;
 import io.saltload.shuffle.RegionPartitioner;
 import io.saltload.source.SparkValues;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
@@ -47,6 +50,23 @@ final class ShuffleInput implements RecordMaker.Output {
 
   Iterator<Tuple2<Integer, InternalRow>> ofPriorKeys(Iterator<PriorKey> keys) {
     return of(keys, records::priorKey);
+  }
+
+  /** {@code sorted} are records of the main table. */
+  Iterator<Tuple2<Integer, InternalRow>> ofIndex(IndexRows index, RecordSource sorted) {
+    KeyGrouper main = index.into(records);
+    return batcher.filledBy(
+        () -> {
+          try {
+            if (main.step(sorted)) {
+              return true;
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          records.finish();
+          return false;
+        });
   }
 
   private <T> Iterator<Tuple2<Integer, InternalRow>> of(Iterator<T> input, Consumer<T> maker) {

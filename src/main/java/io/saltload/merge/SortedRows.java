@@ -75,6 +75,19 @@ public final class SortedRows {
         priorKeys);
   }
 
+  /** The rows of an index, from another sort of these. {@code found} are those that a scan has. */
+  public SortedRows derive(IndexRows index, RegionPartitioner partitioner, JavaRDD<PriorKey> found)
+      throws IOException {
+    int slices = batch.slices().size();
+    return new SortedRows(
+        index.spec(),
+        partitioner,
+        read(ranges.stream().filter(range -> !lanes.isSide(range)).toList())
+            .mapPartitionsToPair(
+                in -> new ShuffleInput(partitioner, slices).ofIndex(index, RecordSorter.open(in))),
+        found);
+  }
+
   private SortedRows(
       MergeSpec batch,
       RegionPartitioner lanes,
@@ -109,7 +122,7 @@ public final class SortedRows {
     if (!ranges.isEmpty()) {
       RangeTask<R> task = new RangeTask<>(batch, lanes, ranges, sinks, rejects);
       all.add(
-          readRanges()
+          read(ranges)
               .mapPartitionsWithIndex((at, in) -> List.of(task.run(at, in)).iterator(), true)
               .reduce(Drained::add));
     }
@@ -147,9 +160,9 @@ public final class SortedRows {
     }
   }
 
-  private JavaRDD<InternalRow> readRanges() {
+  private JavaRDD<InternalRow> read(List<TaskRange> some) {
     ShufflePartitionSpec[] specs =
-        ranges.stream()
+        some.stream()
             .map(
                 r ->
                     new CoalescedPartitionSpec(

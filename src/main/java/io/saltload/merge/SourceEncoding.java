@@ -6,6 +6,9 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 
-/** All that a map task needs to turn the source's rows into records. */
-public record SourceEncoding(BoundJob job, ZoneId zone, List<Slice> slices, int maxCellBytes)
+/**
+ * All that a map task needs to turn the source's rows into records. {@code now} is HBase's time.
+ */
+public record SourceEncoding(
+    BoundJob job, ZoneId zone, List<Slice> slices, int maxCellBytes, long now)
     implements Serializable {}

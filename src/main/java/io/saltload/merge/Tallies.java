@@ -3,6 +3,8 @@ package io.saltload.merge;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A tally for each slice of a batch. Of several, each is made when first needed, so that task
@@ -14,6 +16,9 @@ public final class Tallies implements Serializable {
   private static final int FEWEST_SAMPLED_ROWS = 16;
 
   private final Tally[] bySlice;
+
+  /** Filled on the driver. */
+  private final Map<String, Tallies> indexes = new TreeMap<>();
 
   public Tallies(int slices) {
     bySlice = new Tally[slices];
@@ -27,6 +32,11 @@ public final class Tallies implements Serializable {
       bySlice[slice] = new Tally(Math.max(FEWEST_SAMPLED_ROWS, SAMPLED_ROWS / bySlice.length));
     }
     return bySlice[slice];
+  }
+
+  /** Those of the same batch in each index, by its table. */
+  public Map<String, Tallies> indexes() {
+    return indexes;
   }
 
   void add(Tallies other) {

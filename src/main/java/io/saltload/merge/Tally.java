@@ -23,6 +23,7 @@ public final class Tally implements Serializable {
   long duplicate;
   long empty;
   long deleted;
+  long expired;
   long removed;
   long kept;
   long cells;
@@ -89,6 +90,7 @@ public final class Tally implements Serializable {
     duplicate += other.duplicate;
     empty += other.empty;
     deleted += other.deleted;
+    expired += other.expired;
     removed += other.removed;
     kept += other.kept;
     cells += other.cells;
@@ -128,6 +130,7 @@ public final class Tally implements Serializable {
         duplicate,
         empty,
         deleted,
+        expired,
         removed,
         cells,
         checksumRead,
@@ -178,7 +181,7 @@ public final class Tally implements Serializable {
     return overlaps;
   }
 
-  /** Keys, or their map entries, that a corrected slice of changes no longer has. */
+  /** Keys, or their map entries, that a corrected slice of changes or events no longer has. */
   public SampledCount dropped() {
     return dropped;
   }

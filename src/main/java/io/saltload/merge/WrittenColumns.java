@@ -2,17 +2,12 @@ package io.saltload.merge;
 
 import io.saltload.shuffle.VarintReader;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the columns in which a slice's row has values. A map can give it millions. */
 final class WrittenColumns {
-  private static final Comparator<ColumnAddress> ORDER =
-      Comparator.comparingInt(ColumnAddress::familyIndex)
-          .thenComparing(ColumnAddress::qualifier, Arrays::compareUnsigned);
 
   private final ColumnAddress[] addresses;
   private final List<ColumnAddress> sorted = new ArrayList<>();
@@ -30,7 +25,7 @@ final class WrittenColumns {
     if (!row.equals(listed)) {
       list(row);
     }
-    return Collections.binarySearch(sorted, column, ORDER) >= 0;
+    return Collections.binarySearch(sorted, column, ColumnAddress.ORDER) >= 0;
   }
 
   private void list(MergedRow.Written row) {
@@ -42,6 +37,6 @@ final class WrittenColumns {
         sorted.add(addresses[number].resolve(names));
       }
     }
-    sorted.sort(ORDER);
+    sorted.sort(ColumnAddress.ORDER);
   }
 }

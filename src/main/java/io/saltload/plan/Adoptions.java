@@ -57,7 +57,9 @@ public final class Adoptions {
         entry == null || entry.is(State.Is.ADOPTED)
             ? List.of()
             : evidence.readable(entry.keyLists());
-    if (entry != null && isOnly(rows, entry)) {
+    // A list from a scan does not have the rows' keys in the indexes.
+    boolean isIndexed = history.definition() != null && !history.definition().indexes().isEmpty();
+    if (entry != null && isOnly(rows, entry) && (!isIndexed || readable.equals(entry.keyLists()))) {
       RunFiles relisted =
           RunFiles.written(rows.files().slice(), rows.newest(), rows.files().folder());
       draft
@@ -119,7 +121,8 @@ public final class Adoptions {
   }
 
   /** The history in which the lists of these {@link #lostLists} are those in the folder. */
-  public static History ofLostLists(History history, Map<Long, String> ids, String folder) {
+  public static History ofLostLists(
+      History history, AuditPolicy audit, Map<Long, String> ids, String folder) {
     History.Draft draft = history.edit();
     Map<String, List<RunFiles>> rebuilt = new HashMap<>();
     ids.forEach(
@@ -135,6 +138,12 @@ public final class Adoptions {
                       .filter(list -> !ids.containsKey(list.timestamp()))
                       .toList())
               .plusKeyLists(rebuilt.getOrDefault(entry.slice().toString(), List.of())));
+      // What a rejected row kept has an older timestamp, so the next load has to look for it.
+      if (audit.ownsKeys()
+          && rebuilt.containsKey(entry.slice().toString())
+          && (!entry.isWhole() || entry.load().origin() == Load.Origin.SOURCE_AND_EARLIER_LOAD)) {
+        draft.put(entry.slice(), history.trail(entry.slice()).suspect(true));
+      }
     }
     List<RunFiles> putBack = history.listsOf(JobList.Kind.PUT_BACK);
     if (!putBack.isEmpty()) {

@@ -4,6 +4,8 @@ import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobState;
+import io.saltload.ledger.Probes;
+import io.saltload.merge.VisibleCells;
 import io.saltload.source.SourceSlice;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +20,9 @@ public interface AuditPolicy {
     ONE_SLICE,
     BY_KEY,
     /** Only a load's timestamp tells, so rows that the job did not write belong to none. */
-    BY_TIMESTAMP
+    BY_TIMESTAMP,
+    /** Cells have their rows' times, so nothing tells them from those of other writers. */
+    NONE
   }
 
   /** With a null {@code to}, up to the last entry. */
@@ -60,6 +64,11 @@ public interface AuditPolicy {
 
   /** The history with the losses that the evidence shows for these slices. */
   History afterProbing(History history, List<Slice> slices, TableEvidence evidence);
+
+  /** The probes to keep once a load that began at {@code timestamp} has finished. */
+  default Probes settle(Probes probes, long timestamp, VisibleCells cells) {
+    return probes.settle(timestamp, cells);
+  }
 
   /** Where a slice stands. */
   SliceResult stateOf(History history, SourceSlice source, String mapping, long now);

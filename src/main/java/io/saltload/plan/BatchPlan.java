@@ -5,6 +5,7 @@ import io.saltload.ledger.Entry;
 import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ChangeRule;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.IndexColumns;
 import io.saltload.merge.LaterCells;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.PriorLoad;
@@ -12,6 +13,8 @@ import io.saltload.source.SourceSlice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param marksNulls whether a NULL has to hide a value that the table may have
  * @param spared the cells that it must not write over, if there can be any
  * @param changes null unless the job writes only what has changed
+ * @param rechecked the slices for which key lists are not enough. Their index rows are found by a
+ *     scan, and if they are events, every cell is read back
  */
 public record BatchPlan(
     List<Slice> slices,
@@ -34,7 +39,8 @@ public record BatchPlan(
     List<PriorKeys> priorKeys,
     Saving saving,
     @Nullable LaterCells spared,
-    @Nullable ChangeRule changes) {
+    @Nullable ChangeRule changes,
+    Set<Slice> rechecked) {
 
   /** Where the rows come from. */
   public sealed interface Rows {}
@@ -97,8 +103,14 @@ public record BatchPlan(
           replacedBy);
     }
 
-    public PriorLoad withColumns(List<ColumnName> columns, int mappedColumns) {
-      return new PriorLoad(role, job, slice, files.timestamp(), replacedBy, columns, mappedColumns);
+    public PriorKeys in(PriorLoad.Role other) {
+      return new PriorKeys(files, job, slice, other, replacedBy);
+    }
+
+    public PriorLoad withColumns(
+        List<ColumnName> columns, int mappedColumns, List<IndexColumns> indexes) {
+      return new PriorLoad(
+          role, job, slice, files.timestamp(), replacedBy, columns, mappedColumns, indexes);
     }
   }
 
@@ -113,7 +125,8 @@ public record BatchPlan(
         lists,
         Saving.NOTHING,
         null,
-        null);
+        null,
+        Set.of());
   }
 
   public BatchPlan plus(List<PriorKeys> more) {
@@ -122,12 +135,37 @@ public record BatchPlan(
 
   public BatchPlan with(List<PriorKeys> lists) {
     return new BatchPlan(
-        slices, rows, firstTimestamp, keyRule, marksNulls, lists, saving, spared, changes);
+        slices,
+        rows,
+        firstTimestamp,
+        keyRule,
+        marksNulls,
+        lists,
+        saving,
+        spared,
+        changes,
+        rechecked);
   }
 
   public BatchPlan with(@Nullable ChangeRule rule) {
     return new BatchPlan(
-        slices, rows, firstTimestamp, keyRule, marksNulls, priorKeys, saving, spared, rule);
+        slices,
+        rows,
+        firstTimestamp,
+        keyRule,
+        marksNulls,
+        priorKeys,
+        saving,
+        spared,
+        rule,
+        rechecked);
+  }
+
+  public BatchPlan rechecking(Collection<Slice> more) {
+    Set<Slice> all = new TreeSet<>(rechecked);
+    all.addAll(more);
+    return new BatchPlan(
+        slices, rows, firstTimestamp, keyRule, marksNulls, priorKeys, saving, spared, changes, all);
   }
 
   /** The timestamp of the load whose rows it leaves in place where they are the same, or 0. */

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Each slice is laid over the earlier ones, so order matters: a slice waits for the one before it,
@@ -149,12 +150,13 @@ record ChangeLoads(Job job) implements LoadPolicy {
         slices,
         new BatchPlan.SourceRows(batch),
         firstTimestamp,
-        MergeSpec.KeyRule.LAYERED,
-        marksNulls,
+        job.target().keepsNulls() ? MergeSpec.KeyRule.PATCHED : MergeSpec.KeyRule.LAYERED,
+        marksNulls && !job.target().keepsNulls(),
         ChangeRollbacks.withLaterUndos(BatchPlan.PriorKeys.replaced(slices, history::get), history),
         saves ? BatchPlan.Saving.OVERWRITTEN_CELLS : BatchPlan.Saving.NOTHING,
         null,
-        null);
+        null,
+        Set.of());
   }
 
   /** A row of NULLs is a change too: it clears what earlier slices wrote. */

@@ -49,7 +49,7 @@ record ChangesLoad(BatchPlan plan, boolean tableWasEmpty, int keepLoads) impleme
     }
     Trail trail = history.trail(Slice.WHOLE);
     List<UndoPoint> undo = undoPoints(history, trail.undo(), staged.get(staged.size() - 1));
-    draft.put(Slice.WHOLE, new Trail(trail.probes().expecting(probes), false, undo, 0));
+    draft.put(Slice.WHOLE, trail.beginning(probes, undo));
     return Transition.begun(draft.done(), plan.last());
   }
 

@@ -80,7 +80,7 @@ public record DroppedKeys(BatchPlan plan, List<Integer> positions) {
             dropped.count() == 0
                 ? "Slice %s has changed, and its rebuilt key list cannot tell which keys it no longer has."
                     .formatted(slice)
-                : "Slice %s no longer has %s, or some map entries of them. Removing these also removes what earlier slices wrote there:%s"
+                : "Slice %s no longer has %s, or some of their map entries or patched values. Removing these also removes what earlier slices wrote there:%s"
                     .formatted(slice, Printable.count(dropped.count(), "key"), dropped.listed()),
             "Remove them and replay their history: "
                 + request.suggest().replay(from, ChangeLoads.last(whole, plan.last()))));

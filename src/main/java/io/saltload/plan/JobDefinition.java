@@ -39,7 +39,9 @@ public record JobDefinition(JobRecord stored, String mapping, @Nullable SliceOfK
             bound.columns(),
             claim,
             Map.of(),
-            job.vars()),
+            job.vars(),
+            Map.of(),
+            false),
         bound.fingerprint(),
         byKey ? new SliceOfKey(job, bound) : null);
   }

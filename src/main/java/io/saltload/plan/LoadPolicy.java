@@ -5,6 +5,8 @@ import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.merge.Counts;
 import io.saltload.merge.Tallies;
+import io.saltload.merge.Tally;
+import io.saltload.problem.Problem;
 import io.saltload.source.SourceSlice;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which slices are loaded when, and what a load replaces. */
 public interface LoadPolicy {
+  /** Later than any cell. */
+  long END_OF_TIME = Long.MAX_VALUE - 1;
 
   /** Which slices of a range a backfill loads, given where each stands. */
   List<SourceSlice> select(History history, BackfillRange range, Request request, long now);
@@ -25,6 +29,21 @@ public interface LoadPolicy {
   void admit(History history, List<Slice> batch, Slice goal, Request request, long now);
 
   BatchPlan plan(History history, List<SourceSlice> batch, long firstTimestamp, boolean marksNulls);
+
+  /** What {@code verify} holds against the table. No NULL agrees with a value, however new. */
+  default BatchPlan comparison(History history, SourceSlice slice, long now) {
+    return plan(history, List.of(slice), END_OF_TIME, true);
+  }
+
+  /** Whether a slice can be loaded again only with the key lists of its earlier loads. */
+  default boolean needsKeyLists() {
+    return true;
+  }
+
+  /** A refusal of a slice's rows that only this kind has. */
+  default Optional<Problem> refusal(Slice slice, Tally tally, Request request) {
+    return Optional.empty();
+  }
 
   /** The entry whose load the slice takes the place of. */
   default @Nullable Entry replaced(History history, Slice slice) {

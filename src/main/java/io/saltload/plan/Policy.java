@@ -33,6 +33,8 @@ public record Policy(
               new ChangeLoads(job),
               new ChangeRollbacks(),
               new ChangeAdvice());
+      case EVENTS ->
+          new Policy(new EventAudit(), new EventLoads(), new EventRollbacks(), new EventAdvice());
     };
   }
 }

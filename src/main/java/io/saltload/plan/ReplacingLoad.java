@@ -9,6 +9,7 @@ import io.saltload.ledger.UndoPoint;
 import io.saltload.merge.MergeSpec;
 import io.saltload.source.SourceSlice;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ record ReplacingLoad(ReplacingAudit audit, int keepLoads) implements Transition 
         BatchPlan.PriorKeys.replaced(slices, slice -> audit.holderOf(history, slice)),
         keepLoads > 0 ? BatchPlan.Saving.LOADED_ROWS : BatchPlan.Saving.NOTHING,
         null,
-        null);
+        null,
+        Set.of());
   }
 
   @Override
@@ -39,9 +41,7 @@ record ReplacingLoad(ReplacingAudit audit, int keepLoads) implements Transition 
       Trail trail = history.trail(scope);
       List<UndoPoint> undo =
           undoPoints(replaced, trail, slice, history.state().unknownRows().accepted());
-      draft
-          .put(slice.loading(replaced))
-          .put(scope, new Trail(trail.probes().expecting(slice.probes()), false, undo, 0));
+      draft.put(slice.loading(replaced)).put(scope, trail.beginning(slice.probes(), undo));
     }
     Slice last = staged.get(staged.size() - 1).slice();
     return Transition.begun(audit.around(draft.done(), last), last);

@@ -6,6 +6,7 @@ import io.saltload.ledger.RunFiles;
 import io.saltload.merge.LaterCells;
 import io.saltload.merge.MergeSpec;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,8 @@ public record Rollback(
         replaced,
         BatchPlan.Saving.NOTHING,
         spared,
-        null);
+        null,
+        Set.of());
   }
 
   public boolean putsRowsBack() {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How loads are taken back. */
 public interface RollbackPolicy {
+  /** Refuses, before anything is started, if no load of this kind can be. */
+  default void admit() {}
 
   /** How to remove what these slices wrote, or nothing if the table has none of it. */
   Optional<Rollback> unload(History history, List<Slice> slices, Request request);

@@ -64,6 +64,19 @@ public record SliceChecks(Job job, Slice slice, Tally tally) {
     return problems;
   }
 
+  /** {@code own} is what became of the slice's rows in that index. */
+  public Optional<Problem> indexProblem(String table, Tally own) {
+    SampledCount shared = new SampledCount();
+    shared.addAll(own.ambiguous());
+    shared.addAll(own.conflicts());
+    shared.addAll(own.overlaps());
+    return refuseAny(
+        shared,
+        ErrorCode.AMBIGUOUS_KEYS,
+        "in the index %s that different rows would share".formatted(table),
+        "Give the index's key a separator, and the main key's columns as the main key has them.");
+  }
+
   /**
    * Keys that belong to another slice or job. {@code renamed} are the jobs that it may once have
    * been.
@@ -148,7 +161,7 @@ public record SliceChecks(Job job, Slice slice, Tally tally) {
                   .formatted(slice, Printable.count(counted, "row"), job.checks().minRows()),
               "Check the job that fills the source, or lower min_rows if that is normal."));
     }
-    long rows = tally.counts().rowsLoaded() + tally.counts().rowsDeleted();
+    long rows = tally.counts().size();
     Entry before = policy.replaced(history, slice);
     long replaced = before == null ? 0 : before.footprint().wholeRows();
     double maxShrink = job.checks().maxShrinkPercent();

@@ -18,6 +18,8 @@ import io.saltload.source.SourceSlice;
 public record SliceResult(
     Slice slice, SliceState state, Counts counts, long timestamp, String detail) {
 
+  public static final String NOT_INDEXED = "an index may lack its rows";
+
   public static SliceResult unloaded(Slice slice, SliceState state, String detail) {
     return new SliceResult(slice, state, Counts.NONE, 0, detail);
   }

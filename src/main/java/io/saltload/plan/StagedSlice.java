@@ -10,7 +10,6 @@ import io.saltload.ledger.RunFiles;
 import io.saltload.ledger.State;
 import io.saltload.merge.ChangeRule;
 import io.saltload.merge.ColumnName;
-import io.saltload.merge.MergeSpec;
 import io.saltload.merge.Probe;
 import io.saltload.merge.Tallies;
 import io.saltload.merge.Tally;
@@ -56,7 +55,7 @@ public record StagedSlice(
                   ? tally.sample().stream().limit(Probes.PER_LOAD).toList()
                   : tally.written());
       probes.addAll(tally.removals());
-      if (plan.keyRule() == MergeSpec.KeyRule.LAYERED && probes.isEmpty()) {
+      if (plan.keyRule().isLayered() && probes.isEmpty()) {
         probes.addAll(ofClearedRows(tally, job.stored().columns(), plan.firstTimestamp()));
       }
       staged.add(new StagedSlice(slice, load, files, probes, tally.dropped().count() > 0));
@@ -72,8 +71,9 @@ public record StagedSlice(
   }
 
   Entry loaded(Entry loading) {
-    long rows = load.counts().rowsLoaded() + load.counts().rowsDeleted();
-    return loading.in(State.LOADED).with(loading.footprint().settled(rows, List.of(files)));
+    return loading
+        .in(State.LOADED)
+        .with(loading.footprint().settled(load.counts().size(), List.of(files)));
   }
 
   /** Changes that only remove values leave nothing to look for but the values' return. */

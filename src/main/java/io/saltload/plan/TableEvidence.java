@@ -9,7 +9,6 @@ import io.saltload.merge.Lifetimes;
 import io.saltload.merge.Probe;
 import io.saltload.merge.VisibleCells;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param empty whether the job's columns have no cell at all
  * @param cells those of the rows that the probes name
  * @param isReadable whether a key list is still there, which is asked only after a loss
- * @param mayHaveLost whether the table has been disabled since the probes were seen, as a restore
- *     or truncation requires, and stores no cell or marker of a load
  */
 public record TableEvidence(
     boolean empty,
@@ -30,7 +27,28 @@ public record TableEvidence(
     List<ColumnName> columns,
     long now,
     Predicate<RunFiles> isReadable,
-    BiPredicate<Probes, Long> mayHaveLost) {
+    Looks table) {
+  /** Further looks at the table, which are taken only in doubt. */
+  public interface Looks {
+    long enabledAt();
+
+    /** Whether it stores a cell or marker of that time. */
+    boolean storesAnyAt(long timestamp);
+
+    /** Whether the job's columns in the probe's family have a cell that is no newer. */
+    boolean hasAnyUpTo(Probe probe);
+  }
+
+  /** A restore or a truncation requires that. */
+  boolean wasDisabledSince(Probes probes, long load) {
+    return probes.enabledAt() == 0
+        ? table.enabledAt() >= load
+        : table.enabledAt() != probes.enabledAt();
+  }
+
+  private boolean mayHaveLost(Probes probes, long load) {
+    return wasDisabledSince(probes, load) && !table.storesAnyAt(load);
+  }
 
   /** For rows that are replaced. An unfinished write may itself have removed those of the last. */
   public boolean showsLoss(Entry entry, Trail trail) {
@@ -52,7 +70,7 @@ public record TableEvidence(
     long load = last.load().timestamp();
     return probes.present().stream().allMatch(probe -> probe.timestamp() < load)
         && probes.absent().stream().anyMatch(probe -> cells.showsNewerThan(load, probe))
-        && mayHaveLost.test(probes, load);
+        && mayHaveLost(probes, load);
   }
 
   /**
@@ -76,7 +94,7 @@ public record TableEvidence(
         || lasting.stream()
             .map(Probe::timestamp)
             .distinct()
-            .allMatch(load -> mayHaveLost.test(probes, load));
+            .allMatch(load -> mayHaveLost(probes, load));
   }
 
   List<RunFiles> readable(List<RunFiles> lists) {

@@ -12,7 +12,9 @@ public enum Waiver {
   UNKNOWN_ROWS,
   VARS,
   SHARED,
-  WITHDRAWN;
+  WITHDRAWN,
+  DROPPED,
+  TAGS;
 
   /** As it is typed and stored. */
   @Override

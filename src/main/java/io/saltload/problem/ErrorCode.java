@@ -18,6 +18,7 @@ public enum ErrorCode {
   NO_FAMILY(ExitStatus.INVALID),
   TABLE_DISABLED(ExitStatus.INVALID),
   UNFIT_FAMILY(ExitStatus.INVALID),
+  CELL_TAGS(ExitStatus.INVALID),
   REPLICATED_FAMILY(ExitStatus.INVALID),
   PHOENIX_MISMATCH(ExitStatus.INVALID),
   BAD_WORK_DIR(ExitStatus.INVALID),

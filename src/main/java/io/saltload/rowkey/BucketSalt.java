@@ -7,6 +7,7 @@ import io.saltload.cell.Digits;
 import io.saltload.cell.Encoding;
 import io.saltload.cell.UnfitValue;
 import java.io.Serializable;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A hash modulo the number of buckets, in decimal digits. */
+/** A hash modulo the number of buckets, in decimal digits or as a big-endian number. */
 public final class BucketSalt extends Salt {
   private static final long serialVersionUID = 1L;
 
@@ -53,9 +54,14 @@ public final class BucketSalt extends Salt {
   private final Sign sign;
   private final int buckets;
   private final int width;
+  private final boolean isBinary;
 
-  /** A bucket with fewer digits than {@code width} gets zeros on the left. */
-  public BucketSalt(BucketHash hash, Sign sign, int buckets, int width) {
+  /**
+   * A bucket with fewer digits than {@code width} gets zeros on the left. If it {@code isBinary},
+   * the width is in bytes.
+   */
+  public BucketSalt(BucketHash hash, Sign sign, int buckets, int width, boolean isBinary) {
+    this.isBinary = isBinary;
     this.hash = hash;
     this.sign = sign;
     this.buckets = buckets;
@@ -80,11 +86,20 @@ public final class BucketSalt extends Salt {
   }
 
   private void append(long bucket, ByteSink out) {
-    Digits.padded(bucket, Math.max(width, Digits.count(bucket)), out);
+    if (isBinary) {
+      out.putBits(bucket, width);
+    } else {
+      Digits.padded(bucket, Math.max(width, Digits.count(bucket)), out);
+    }
   }
 
   @Override
   Optional<String> read(byte[] bytes) {
+    if (isBinary) {
+      return Optional.of(new BigInteger(1, bytes).longValue())
+          .filter(number -> bytes.length == width && number < buckets)
+          .map(String::valueOf);
+    }
     long bucket = 0;
     for (byte digit : bytes) {
       bucket = bucket * 10 + (digit - '0');
@@ -99,7 +114,12 @@ public final class BucketSalt extends Salt {
 
   @Override
   Extent extent() {
-    return width < defaultWidth(buckets) ? Extent.NUMBER : Extent.bytes(width);
+    return !isBinary && width < defaultWidth(buckets) ? Extent.NUMBER : Extent.bytes(width);
+  }
+
+  @Override
+  Encoding encoding() {
+    return isBinary ? Encoding.BYTES : Encoding.TEXT;
   }
 
   /** Without padding, the closer decides whether bucket 1 sorts before or after bucket 10. */
@@ -157,6 +177,6 @@ public final class BucketSalt extends Salt {
         + (hash == BucketHash.CRC32 ? "" : " " + hash)
         + (hashesTypes() ? HiveHash.signature(of) : "")
         + (sign.equals(Sign.UNSIGNED) ? "" : " " + sign.rule() + " " + sign.mask())
-        + (width == defaultWidth(buckets) ? "" : " width " + width);
+        + (isBinary ? " bytes " + width : width == defaultWidth(buckets) ? "" : " width " + width);
   }
 }

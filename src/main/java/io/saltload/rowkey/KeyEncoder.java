@@ -28,6 +28,11 @@ public final class KeyEncoder {
             && varying.stream().limit(Math.max(varying.size() - 1, 0)).anyMatch(Extent::isOpen);
   }
 
+  /** Whether different values can run together into one key. */
+  public boolean boundariesVary() {
+    return boundariesVary;
+  }
+
   /**
    * The row's key, in a new array.
    *

@@ -153,7 +153,8 @@ final class PartCodecFactory {
     boolean zoned =
         isText()
             ? type.kind() == Kind.TIMESTAMP
-            : encoding == Encoding.HBASE_SPARK && type.kind() == Kind.DATE;
+            : (encoding == Encoding.HBASE_SPARK && type.kind() == Kind.DATE)
+                || (encoding == Encoding.BYTES && type.isTime());
     String typeName = type.kind() == Kind.DECIMAL ? "decimal" : type.toString();
     boolean asInHive = encoding == Encoding.HBASE_SPARK && type.kind() != Kind.BOOLEAN;
     String name = isText() ? "text" : (asInHive ? Encoding.HIVE_BINARY : encoding) + " " + typeName;
@@ -170,6 +171,11 @@ final class PartCodecFactory {
     }
     if (place.phoenix() || encoding == Encoding.PHOENIX) {
       return asPhoenix(codec);
+    }
+    if (!isText() && !codec.extent().isFixed() && (!place.last() || modifiers.descending())) {
+      throw unfit(
+          "is a decimal in the bytes encoding, which has no order and does not show where it ends",
+          "Make it the last part, without `descending`, or give it `encoding: phoenix`.");
     }
     if (!modifiers.descending()) {
       return codec;

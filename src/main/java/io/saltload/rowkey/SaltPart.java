@@ -4,6 +4,7 @@ import io.saltload.cell.ByteSink;
 import io.saltload.cell.Encoding;
 import io.saltload.cell.UnfitValue;
 import io.saltload.rowkey.BoundPart.Role;
+import java.io.Writer;
 import java.time.LocalDateTime;
 import java.util.HexFormat;
 import java.util.List;
@@ -45,8 +46,13 @@ public final class SaltPart extends KeyPart {
   @Override
   KeyField bind(PartPlace place) {
     List<KeyField> inputs = new Layout(Bytes.NONE, of, false).fields(place.row(), place.zone());
+    if (place.phoenix() && salt.encoding() == Encoding.BYTES) {
+      throw Layout.mistake(
+          "has a bucket in raw bytes, which Phoenix cannot read",
+          "Use `salt: phoenix`, or remove `bytes`.");
+    }
     KeyField.Frame frame =
-        salt.encoding() == Encoding.TEXT
+        salt.encoding() != Encoding.PHOENIX
             ? place.textFrame(modifiers())
             : new KeyField.Frame(Bytes.NONE, Bytes.NONE, Bytes.NONE);
     return new Field(frame, salt, inputs);

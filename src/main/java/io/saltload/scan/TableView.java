@@ -52,7 +52,7 @@ public final class TableView {
     recorded.forEach(column -> known.put(id(column.name()), column));
     job.source().types().forEach(column -> known.put(id(column.name()), column));
     typed = known.keySet();
-    BoundJob bound = BoundJob.bind(job, completed(job, known));
+    BoundJob bound = BoundJob.bind(job.forReaders(null), completed(job, known));
     key = bound.key();
     bound.cells().stream()
         .filter(cell -> !cell.isConstant())
@@ -161,8 +161,7 @@ public final class TableView {
         }
       }
     }
-    ColumnType any = ColumnType.of(ColumnType.Kind.STRING);
-    job.keepHighest().forEach(name -> schema.putIfAbsent(id(name), new Column(name, any)));
+
     return List.copyOf(schema.values());
   }
 

@@ -12,7 +12,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * key length (2 bytes), slot (2 bytes), key, body
  *
  * slot 0, a known key:       load, columns
- * slot n, a row of slice n-1: [key part boundaries], [rank], cells
+ * slot n, a row of slice n-1: [key part boundaries], [rank], cells, its rows in the indexes
  * a cell:                    column number, [qualifier] if of a map, [value]
  * </pre>
  *
@@ -67,6 +67,12 @@ public record PackedRecord(byte[] bytes, int from, int to) {
 
   public VarintReader body() {
     return new VarintReader(bytes, keyFrom() + keyLength(), to);
+  }
+
+  public byte[] rank() {
+    VarintReader body = body();
+    body.skipField();
+    return body.field();
   }
 
   /** The body of a row, from its first cell on. */

@@ -12,6 +12,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.util.TaskCompletionListener;
 
 /**
  * Sorts a task's {@link PackedRecord} records in the memory that Spark grants it. What does not fit
@@ -41,16 +42,33 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
 
   public static void sort(Iterator<InternalRow> shuffled, Consumer consumer) throws IOException {
     try (RecordSorter sorter = new RecordSorter(TaskContext.get())) {
-      while (shuffled.hasNext()) {
-        sorter.add(Parcels.fromRow(shuffled.next()));
-      }
-      RecordSource sorted = sorter.sorted();
-      consumer.accept(
-          () -> {
-            sorter.task.killTaskIfInterrupted();
-            return sorted.next();
-          });
+      consumer.accept(sorter.sort(shuffled, false));
     }
+  }
+
+  /** For a task that writes another shuffle meanwhile. The records last until the task ends. */
+  public static RecordSource open(Iterator<InternalRow> shuffled) throws IOException {
+    RecordSorter sorter = new RecordSorter(TaskContext.get());
+    sorter.task.addTaskCompletionListener((TaskCompletionListener) task -> sorter.close());
+    return sorter.sort(shuffled, true);
+  }
+
+  private RecordSource sort(Iterator<InternalRow> shuffled, boolean leavesRoom) throws IOException {
+    while (shuffled.hasNext()) {
+      add(Parcels.fromRow(shuffled.next()));
+    }
+    if (leavesRoom) {
+      long room = acquireMemory(held);
+      freeMemory(room);
+      if (room < held) {
+        spillAll();
+      }
+    }
+    RecordSource sorted = sorted();
+    return () -> {
+      task.killTaskIfInterrupted();
+      return sorted.next();
+    };
   }
 
   private void add(byte[] parcel) throws IOException {
@@ -62,16 +80,20 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
       acquireMemory(held - getUsed() + MEMORY_STEP);
     }
     if (held > Math.max(getUsed(), MEMORY_STEP) || records > MOST_RECORDS_IN_MEMORY) {
-      SpilledRun run = new SpilledRun();
-      spilled.add(run);
-      task.taskMetrics().incDiskBytesSpilled(run.write(new MemoryRun(parcels, records)));
-      task.taskMetrics().incMemoryBytesSpilled(held);
-      parcels.clear();
-      records = 0;
-      held = 0;
-      // Tasks that have started since are waiting for their share.
-      freeMemory(getUsed());
+      spillAll();
     }
+  }
+
+  private void spillAll() throws IOException {
+    SpilledRun run = new SpilledRun();
+    spilled.add(run);
+    task.taskMetrics().incDiskBytesSpilled(run.write(new MemoryRun(parcels, records)));
+    task.taskMetrics().incMemoryBytesSpilled(held);
+    parcels.clear();
+    records = 0;
+    held = 0;
+    // Tasks that have started since are waiting for their share.
+    freeMemory(getUsed());
   }
 
   private RecordSource sorted() throws IOException {
@@ -101,9 +123,7 @@ public final class RecordSorter extends MemoryConsumer implements Closeable {
     }
   }
 
-  /**
-   * Nothing else in the task uses Spark's memory, and {@link #add} spills when it gets too little.
-   */
+  /** It spills by itself when it gets too little, and before anything else needs memory. */
   @Override
   public long spill(long size, MemoryConsumer trigger) {
     return 0;

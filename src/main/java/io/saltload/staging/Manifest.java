@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.saltload.json.Json;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.IndexColumns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,12 +25,14 @@ import org.apache.hadoop.fs.Path;
  *
  * @param columns what the column numbers in the key lists and saved rows stand for
  * @param mappedColumns how many of those the job maps. Only an adoption has others
+ * @param indexes those whose keys the key lists have, and whose rows the saved rows have
  */
 public record Manifest(
     List<String> slices,
     long firstTimestamp,
     List<ColumnName> columns,
     int mappedColumns,
+    List<IndexColumns> indexes,
     List<HFileEntry> hfiles,
     List<KeyListEntry> keyLists,
     List<KeyListEntry> savedRows) {
@@ -69,6 +72,7 @@ public record Manifest(
         json.path("first_timestamp").asLong(),
         columns,
         json.path("mapped_columns").asInt(columns.size()),
+        Json.list(json.path("indexes"), IndexColumns::fromJson),
         Json.list(
             json.path("hfiles"),
             file ->
@@ -100,6 +104,7 @@ public record Manifest(
     json.put("first_timestamp", firstTimestamp);
     json.set("columns", Json.array(columns, ColumnName::toJson));
     json.put("mapped_columns", mappedColumns);
+    json.set("indexes", Json.array(indexes, IndexColumns::toJson));
     json.set(
         "hfiles",
         Json.array(

@@ -2,6 +2,7 @@ package io.saltload.staging;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -10,6 +11,7 @@ import org.apache.hadoop.fs.Path;
  */
 public record RunFolder(StagingFolder folder) implements Serializable {
   static final String MANIFEST = "manifest.json";
+  private static final String INDEX = ".index-";
 
   /** A folder that the ledger names, for reading or deleting. */
   public static RunFolder at(String path) {
@@ -18,6 +20,23 @@ public record RunFolder(StagingFolder folder) implements Serializable {
 
   public StagingFolder hfiles() {
     return folder.child("hfiles");
+  }
+
+  /**
+   * For the files of the index at this position. They go with the HFiles, and no family has a dot
+   * first.
+   */
+  public RunFolder ofIndex(int position) {
+    return new RunFolder(hfiles().child(INDEX + position));
+  }
+
+  /** The folder of the main table, if this is an index's. */
+  public Optional<RunFolder> ofMainTable() {
+    Path path = folder.path();
+    return path.getName().startsWith(INDEX)
+        ? Optional.of(
+            new RunFolder(new StagingFolder(path.getParent().getParent(), folder.shared())))
+        : Optional.empty();
   }
 
   public StagingFolder keyLists() {

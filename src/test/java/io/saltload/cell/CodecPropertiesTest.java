@@ -5,16 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.saltload.cell.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.TimeZone;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.apache.hadoop.hbase.util.Bytes;
 
 class CodecPropertiesTest {
   private static final ZoneId ZONE = ZoneId.of("+08:00");
@@ -53,6 +59,55 @@ class CodecPropertiesTest {
     if (!type.isTime() && type.kind() != Kind.CHAR) {
       readsBack(Encoding.HIVE_BINARY, pair.column(), value);
     }
+  }
+
+  @Property(seed = "6", tries = 3000)
+  void bytesAreThoseOfHBase(@ForAll("pairs") Pair pair) {
+    Object value = pair.first();
+    if (value instanceof Instant at) {
+      value = at.truncatedTo(ChronoUnit.MILLIS);
+    } else if (value instanceof LocalDateTime at) {
+      value = at.truncatedTo(ChronoUnit.MILLIS);
+    } else if (value.equals(Float.NaN)) {
+      value = Float.NaN;
+    } else if (value.equals(Double.NaN)) {
+      value = Double.NaN;
+    }
+    assertThat(bytes(Encoding.BYTES.writer(pair.column(), ZONE), value))
+        .isEqualTo(toBytes(pair.column().type(), value));
+    readsBack(Encoding.BYTES, pair.column(), value);
+  }
+
+  /** Times count in the calendar of java.sql, from which a hand-written job gets them. */
+  private static byte[] toBytes(ColumnType type, Object value) {
+    return switch (type.kind()) {
+      case BOOLEAN -> Bytes.toBytes((boolean) value);
+      case TINYINT -> Bytes.toBytes((byte) value);
+      case SMALLINT -> Bytes.toBytes((short) value);
+      case INT -> Bytes.toBytes((int) value);
+      case BIGINT -> Bytes.toBytes((long) value);
+      case FLOAT -> Bytes.toBytes((float) value);
+      case DOUBLE -> Bytes.toBytes((double) value);
+      case DECIMAL -> Bytes.toBytes((BigDecimal) value);
+      case BINARY -> (byte[]) value;
+      case DATE -> millis(((LocalDate) value).atStartOfDay());
+      case TIMESTAMP -> millis(LocalDateTime.ofInstant((Instant) value, ZONE));
+      case TIMESTAMP_NTZ -> millis((LocalDateTime) value);
+      default -> Bytes.toBytes((String) value);
+    };
+  }
+
+  private static byte[] millis(LocalDateTime time) {
+    Calendar calendar = new GregorianCalendar(TimeZone.getTimeZone(ZONE));
+    calendar.clear();
+    calendar.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
+    return Bytes.toBytes(calendar.getTimeInMillis() + time.getNano() / 1_000_000);
   }
 
   @Property(seed = "3", tries = 3000)

@@ -11,8 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +104,38 @@ class ManualTest {
 
     assertThat(reader.run("saltload scan orders.yaml --columns order_id").lines())
         .containsExactly("order_id", "1");
+  }
+
+  @Test
+  void theLoadBesideAStreamGivesWhatItShows() throws IOException {
+    String page = page("docs/streams.md");
+    Matcher shown =
+        Pattern.compile("put '(\\w+)', '(\\w+)', 'd:(\\w+)', '(\\w+)', (\\d+)").matcher(page);
+    assertThat(shown.find()).isTrue();
+    try (Admin admin = CLUSTER.hbase().getAdmin();
+        Table table = CLUSTER.hbase().getTable(TableName.valueOf(shown.group(1)))) {
+      admin.createTable(
+          TableDescriptorBuilder.newBuilder(table.getName())
+              .setColumnFamily(ColumnFamilyDescriptorBuilder.of("d"))
+              .build());
+      table.put(
+          new Put(Bytes.toBytes(shown.group(2)), Long.parseLong(shown.group(5)))
+              .addColumn(
+                  Bytes.toBytes("d"),
+                  Bytes.toBytes(shown.group(3)),
+                  Bytes.toBytes(shown.group(4))));
+    }
+
+    new ManualPage(folder).follow(page);
+  }
+
+  @Test
+  void anIndexAndAMoveToANewKeyGiveWhatTheyShow() throws IOException {
+    ManualPage reader = new ManualPage(folder);
+
+    reader.follow(page("docs/indexes.md"));
+
+    assertThat(reader.run("saltload status purchases_v2.yaml")).contains("loaded");
   }
 
   @Test

@@ -2,10 +2,20 @@ package io.saltload.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.cell.ByteSink;
+import io.saltload.cell.Column;
+import io.saltload.cell.ColumnType;
+import io.saltload.cell.Encoding;
+import io.saltload.cell.JavaValues;
+import io.saltload.cell.Literals;
 import io.saltload.testing.Classpaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -82,35 +92,75 @@ class VersionsIT {
     Release release = release(8, OLDEST_SPARK);
     Path program =
         Files.writeString(
-            folder.resolve("PrintKey.java"),
+            folder.resolve("Service.java"),
             """
-            public class PrintKey {
-              public static void main(String[] job) throws Exception {
-                System.out.print(new String(
-                    io.saltload.api.RowKeys.read(java.nio.file.Paths.get(job[0]))
-                        .lookup().where("shop", "12").key(), "UTF-8"));
+            import java.util.*;
+
+            public class Service {
+              public static void main(String[] args) throws Exception {
+                io.saltload.api.RowKeys keys = io.saltload.api.RowKeys.read(java.nio.file.Paths.get(args[0]));
+                byte[] key = keys.lookup().where("shop", "12").key();
+                Map<byte[], byte[]> cells = new HashMap<>();
+                for (int at = 1; at < args.length; at += 2) {
+                  cells.put(args[at].getBytes("UTF-8"), Base64.getDecoder().decode(args[at + 1]));
+                }
+                System.out.print(new String(key, "UTF-8") + keys.values(key, Collections.singletonMap(new byte[] {'d'}, cells)));
               }
             }
             """);
+    List<String> values =
+        List.of(
+            "boolean=true",
+            "tinyint=-7",
+            "smallint=300",
+            "int=-70000",
+            "bigint=9000000000",
+            "float=1.5",
+            "double=-2.25",
+            "string=tea",
+            "date=1969-07-20",
+            "timestamp=2026-12-30T07:00:00.123Z",
+            "decimal(9,3)=-12.500");
+    Map<String, String> types = new LinkedHashMap<>();
+    List<String> columns = new ArrayList<>();
+    List<String> cells = new ArrayList<>();
+    List<String> expected = new ArrayList<>(List.of("shop=12"));
+    for (Encoding encoding : Encoding.values()) {
+      int count = encoding == Encoding.HIVE_BINARY ? 8 : encoding == Encoding.HBASE_SPARK ? 10 : 11;
+      for (String typed : values.subList(0, count)) {
+        String[] parts = typed.split("=");
+        Column column = new Column("c" + columns.size(), ColumnType.parse(parts[0]));
+        ByteSink cell = new ByteSink();
+        encoding
+            .writer(column, ZoneOffset.UTC)
+            .write(JavaValues.of(Literals.parse(parts[1], column.type(), ZoneOffset.UTC)), 0, cell);
+        types.put(column.name(), "'" + parts[0] + "'");
+        columns.add("{column: %s, encoding: %s}".formatted(column.name(), encoding));
+        cells.addAll(List.of(column.name(), Base64.getEncoder().encodeToString(cell.copyFrom(0))));
+        expected.add(column.name() + "=" + parts[1]);
+      }
+    }
     Path job =
         Files.writeString(
             folder.resolve("job.yaml"),
             """
             name: shops
-            source: {table: dw.shops, types: {shop: string}}
+            source: {table: dw.shops, types: {shop: string, %s}
             rowkey: {separator: _, parts: [{salt: md5, of: [{column: shop}], length: 4}, shop]}
-            target: {table: shops, families: {d: [name]}}
-            """);
+            target: {table: shops, families: {d: %s}}
+            """
+                .formatted(types.toString().substring(1).replace("=", ": "), columns));
     String classPath = release.home().resolve("lib/saltload-keys.jar") + ":" + folder;
     String javac = Classpaths.javaHome(17).resolve("bin/javac").toString();
     Finished.run(folder, Map.of(), List.of(javac, "--release=8", "-cp", classPath, program + ""))
         .exitedWith(0);
 
     String java = release.javaHome().resolve("bin/java").toString();
-    Finished run =
-        Finished.run(folder, Map.of(), List.of(java, "-cp", classPath, "PrintKey", job + ""));
+    cells.addAll(0, List.of(java, "-cp", classPath, "Service", job + ""));
+    Finished run = Finished.run(folder, Map.of(), cells);
 
-    assertThat(run.exitedWith(0).output()).isEqualTo("c20a_12");
+    assertThat(run.exitedWith(0).output())
+        .isEqualTo("c20a_12{" + String.join(", ", expected) + "}");
   }
 
   @ParameterizedTest(name = "Java {0}, Spark {1}, HBase {2}")

@@ -2,11 +2,10 @@ package io.saltload.command;
 
 import io.saltload.model.Invocation;
 import io.saltload.model.ModelJob;
+import io.saltload.model.Store;
 import io.saltload.model.World;
 import io.saltload.testing.Cli;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -14,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
@@ -25,17 +25,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
-import org.apache.hadoop.hbase.HConstants;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
-import org.apache.hadoop.hbase.client.Result;
-import org.apache.hadoop.hbase.client.ResultScanner;
-import org.apache.hadoop.hbase.client.Scan;
-import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** A random history's world on the test cluster. A stock client reads the table. */
@@ -47,25 +39,21 @@ final class ClusterWorld implements World {
 
   private final Shop shop = new Shop();
   private final Duration ttl;
+  private final Store main;
+  private final Map<Integer, ClusterStore> indexes = new TreeMap<>();
   private final List<String> splitPoints = new ArrayList<>(List.of("one#b", "one#x"));
   private final Set<String> sources = new HashSet<>();
 
   ClusterWorld(Duration ttl, int versions) {
     this.ttl = ttl;
-    TableDescriptorBuilder table = TableDescriptorBuilder.newBuilder(shop.table);
-    for (String family : FAMILIES) {
-      int seconds = ttl == null ? HConstants.FOREVER : (int) ttl.toSeconds();
-      table.setColumnFamily(
-          ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(family))
-              .setTimeToLive(seconds)
-              .setMaxVersions(versions)
-              .build());
-    }
-    shop.admin(
-        admin ->
-            admin.createTable(
-                table.setCoprocessor(RegionGate.class.getName()).build(),
-                Bytes.toByteArrays("one#m")));
+    main = ClusterStore.create(shop, shop.table, ttl, versions);
+  }
+
+  @Override
+  public Store index(int number) {
+    return indexes.computeIfAbsent(
+        number,
+        any -> ClusterStore.create(shop, TableName.valueOf(shop.name + "_" + number), ttl, 1));
   }
 
   @Override
@@ -80,24 +68,7 @@ final class ClusterWorld implements World {
 
   @Override
   public SortedMap<String, Stored> table() {
-    SortedMap<String, Stored> cells = new TreeMap<>();
-    try (Table client = shop.cluster.hbase().getTable(shop.table);
-        ResultScanner rows = client.getScanner(new Scan())) {
-      for (Result row : rows) {
-        for (Cell cell : row.rawCells()) {
-          cells.put(
-              "%s %s:%s"
-                  .formatted(
-                      Bytes.toString(row.getRow()),
-                      Bytes.toString(CellUtil.cloneFamily(cell)),
-                      Bytes.toString(CellUtil.cloneQualifier(cell))),
-              new Stored(Bytes.toString(CellUtil.cloneValue(cell)), cell.getTimestamp()));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return cells;
+    return main.table();
   }
 
   @Override
@@ -105,7 +76,7 @@ final class ClusterWorld implements World {
     String name = shop.name + "_" + job.sourceName();
     if (sources.add(name)) {
       shop.cluster.sql(
-          ("CREATE EXTERNAL TABLE %s (k STRING, a STRING, b STRING, tags MAP<STRING,STRING>, op STRING)"
+          ("CREATE EXTERNAL TABLE %s (k STRING, a STRING, b STRING, tags MAP<STRING,STRING>, op STRING, ts BIGINT)"
                   + " PARTITIONED BY (dt STRING) STORED AS TEXTFILE LOCATION '%s'")
               .formatted(name, shop.folder.resolve(name)));
     }
@@ -151,7 +122,8 @@ final class ClusterWorld implements World {
             row.storedA(),
             row.b(),
             tags.isEmpty() ? null : tags,
-            row.deletes() ? "D" : "U")
+            row.deletes() ? "D" : "U",
+            String.valueOf(row.time()))
         .map(value -> value == null ? "\\N" : value)
         .collect(Collectors.joining("\u0001"));
   }
@@ -194,7 +166,8 @@ final class ClusterWorld implements World {
     }
     String fault = FAULTS.get(random.nextInt(FAULTS.size()));
     if (fault.equals("regions")) {
-      RegionGate.refuse(shop.table, "one#m");
+      int table = job.indexes() == 0 ? 0 : random.nextInt(job.indexes() + 1);
+      RegionGate.refuse(table == 0 ? shop.table : indexes.get(table).name(), "one#m");
     }
     int[] batchesToSpare = {random.nextInt(3) / 2};
     return Shop.atPhase(
@@ -216,6 +189,20 @@ final class ClusterWorld implements World {
     shop.mutate(
         new Put(Bytes.toBytes(key))
             .addColumn(Bytes.toBytes(family), Bytes.toBytes(qualifier), Bytes.toBytes(value)));
+  }
+
+  @Override
+  public void put(String key, String family, String qualifier, String value, long timestamp) {
+    byte[] row = Bytes.toBytes(key);
+    shop.mutate(
+        value == null
+            ? new Delete(row).addColumns(Bytes.toBytes(family), Bytes.toBytes(qualifier), timestamp)
+            : new Put(row)
+                .addColumn(
+                    Bytes.toBytes(family),
+                    Bytes.toBytes(qualifier),
+                    timestamp,
+                    Bytes.toBytes(value)));
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.saltload.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.model.EventHistory;
+import io.saltload.model.IndexHistory;
 import io.saltload.model.ModelJob;
 import io.saltload.model.RandomHistory;
 import java.time.Duration;
@@ -38,5 +40,20 @@ class ModelTest {
     }
 
     assertThat(outcomes).containsKeys("run 0", "backfill 0");
+  }
+
+  @Test
+  void eventsNeverGoBackInTimeAndIndexesFollowTheirTable() {
+    System.setProperty(MAX_CELL, String.valueOf(ModelJob.MAX_CELL_BYTES));
+    int steps = Math.min(LONGEST_HISTORY, STEPS / KINDS / 2);
+    Map<String, Integer> outcomes = new TreeMap<>();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + STEPS / KINDS / steps / 2; seed++) {
+      new EventHistory(new ClusterWorld(null, 1 + (int) (seed % 2) * 2), seed, outcomes)
+          .play(steps);
+      new IndexHistory(new ClusterWorld(null, 1), seed, outcomes).play(steps);
+      System.out.println(outcomes);
+    }
+
+    assertThat(outcomes).containsKeys("events backfill", "indexes run");
   }
 }

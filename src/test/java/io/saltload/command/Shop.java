@@ -19,7 +19,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -199,10 +198,14 @@ final class Shop {
 
   /** Every visible cell, by key and then "family:qualifier". */
   Map<String, Map<String, String>> hbase() {
+    return hbase(table);
+  }
+
+  Map<String, Map<String, String>> hbase(TableName of) {
     return unchecked(
         () -> {
           Map<String, Map<String, String>> rows = new TreeMap<>();
-          try (Table client = cluster.hbase().getTable(table);
+          try (Table client = cluster.hbase().getTable(of);
               ResultScanner scanner = client.getScanner(new Scan())) {
             for (Result row : scanner) {
               Map<String, String> cells = new TreeMap<>();
@@ -246,20 +249,13 @@ final class Shop {
   }
 
   Shop takeSnapshot() {
-    return admin(
-        admin -> {
-          admin.deleteSnapshots(Pattern.compile(name));
-          admin.snapshot(name, table);
-        });
+    new ClusterStore(this, table).takeSnapshot();
+    return this;
   }
 
   Shop restoreSnapshot() {
-    return admin(
-        admin -> {
-          admin.disableTable(table);
-          admin.restoreSnapshot(name, false);
-          admin.enableTable(table);
-        });
+    new ClusterStore(this, table).restoreSnapshot();
+    return this;
   }
 
   Shop dropPartition(int hour) {
@@ -268,11 +264,8 @@ final class Shop {
   }
 
   Shop truncate() {
-    return admin(
-        admin -> {
-          admin.disableTable(table);
-          admin.truncateTable(table, true);
-        });
+    new ClusterStore(this, table).truncate();
+    return this;
   }
 
   boolean tableExists() {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Runs the search on rows in memory. */
@@ -49,6 +50,6 @@ final class InMemory {
           values.put(
               new StoredRow.Address(parts[0], ByteStrings.ofText(parts[1])), ByteStrings.of(value));
         });
-    return new StoredRow(ByteStrings.of(key), values);
+    return new StoredRow(ByteStrings.of(key), values, Set.of());
   }
 }

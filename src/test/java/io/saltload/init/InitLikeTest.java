@@ -13,6 +13,7 @@ import io.saltload.sandbox.SellerTable;
 import io.saltload.testing.Cli;
 import io.saltload.testing.TestCluster;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.Encoders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init --like} on real Hive and HBase tables. -Dlayouts=100 tries that many loaders. */
@@ -149,6 +151,54 @@ class InitLikeTest {
 
     assertThat(found).contains("timestamp_digits: " + digits);
     Cli.run("verify", save(found)).exits(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      {column: seen}            | 0
+      {column: paid, unit: s}   | 0
+      slice_start               | 1577923200000
+      slice_end                 | 1578009600000
+      """)
+  void findsRawBytesAndTheTimeOfTheCells(String timestamp, long ofSlice) throws IOException {
+    String name = "like_raw_" + timestamp.replaceAll("\\W", "");
+    CLUSTER.sql(
+        """
+        CREATE TABLE %s STORED AS ORC PARTITIONED BY (dt) AS SELECT id, CAST(id * 1.25 AS DECIMAL(9,2)) amount,
+          if(id %% 3 = 0, NULL, concat('n', id)) note, if(id %% 4 = 0, NULL, concat('t', id)) tag,
+          CAST(concat('2017-07-14 02:40:0', id * 7 div 1000 - 7, '.', lpad(id * 7 %% 1000, 3, '0')) AS TIMESTAMP) seen, 1400000000 + id * 3 paid, '20200102' dt FROM range(1000, 1600)"""
+            .formatted(name));
+    put(name, Map.of());
+    List<Put> puts = new ArrayList<>();
+    byte[] d = Bytes.toBytes("d");
+    for (long id = 1000; id < 1600; id++) {
+      long time =
+          timestamp.contains("seen")
+              ? 1_500_000_000_000L + id * 7 - 7000
+              : timestamp.contains("paid") ? (1_400_000_000 + id * 3) * 1000 : ofSlice;
+      Put put =
+          new Put(Bytes.add(Bytes.toBytes((short) (id % 300)), Bytes.toBytes(id)), time)
+              .addColumn(d, Bytes.toBytes("amt"), Bytes.toBytes(BigDecimal.valueOf(id * 125, 2)))
+              .addColumn(d, new byte[0], Bytes.toBytes(id % 3 == 0 ? "null" : "n" + id));
+      puts.add(id % 4 == 0 ? put : put.addColumn(d, Bytes.toBytes("tag"), Bytes.toBytes("t" + id)));
+    }
+    try (Table table = CLUSTER.hbase().getTable(TableName.valueOf(name))) {
+      table.put(puts);
+    }
+
+    String found = Cli.run("init", name, "--like", name).exits(0).out();
+
+    assertThat(found)
+        .contains("slices_are: events", "timestamp: " + timestamp, "bytes: 2", "amt", "name: ''")
+        .containsOnlyOnce("if_null");
+    Cli.run("verify", save(found), "--slice", "2020-01-02").exits(0);
+    if (timestamp.contains("seen")) {
+      Cli.run("init", name, "--like", name, "--zone", "Asia/Kolkata")
+          .fails(2, "another time zone", "--zone");
+    }
   }
 
   @Test

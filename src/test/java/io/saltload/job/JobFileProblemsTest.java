@@ -99,7 +99,7 @@ class JobFileProblemsTest {
         "[qty, price] ¦ [{column: qty, encoding: hive-binry}] ¦ 16 ¦ `hive-binary`?",
         "regions: 4 ¦ regions: 4, splits: [a] ¦ 17 ¦ has both",
         "regions: 4 ¦ splits: [a, '\\x61'] ¦ 17 ¦ repeats an earlier split",
-        "{d: {COMP ¦ {e: {COMP ¦ 17 ¦ is not in `target.families`",
+        "{d: {COMP ¦ {e: {COMP ¦ 17 ¦ is not in the table's `families`",
         "COMPRESSION ¦ COMPRESION ¦ 17 ¦ `COMPRESSION`?",
         "GZ ¦ SNAPY ¦ 17 ¦ `SNAPPY`?",
         "10% ¦ 0.5 ¦ 18 ¦ with its sign",

@@ -40,13 +40,15 @@ class PublishedJobsTest {
           Map.entry("/properties/source", SourceSection.KEYS),
           Map.entry("/properties/rowkey", RowkeySection.KEYS),
           Map.entry("/properties/target", TargetSection.KEYS),
-          Map.entry("/properties/target/properties/create", CreateSection.KEYS),
+          Map.entry("/$defs/create", CreateSection.KEYS),
+          Map.entry("/$defs/index", IndexSection.KEYS),
+          Map.entry("/$defs/timeColumn", EventTime.KEYS),
           Map.entry("/properties/duplicates", JobFile.DUPLICATES_KEYS),
           Map.entry("/properties/checks", ChecksSection.KEYS),
           Map.entry("/$defs/detailedPart", RowkeySection.PART_KEYS),
-          Map.entry("/$defs/column", TargetSection.COLUMN_KEYS),
-          Map.entry("/$defs/entries", TargetSection.ENTRIES_KEYS),
-          Map.entry("/$defs/nullForm", TargetSection.IF_NULL_KEYS),
+          Map.entry("/$defs/column", FamiliesSection.COLUMN_KEYS),
+          Map.entry("/$defs/entries", FamiliesSection.ENTRIES_KEYS),
+          Map.entry("/$defs/nullForm", FamiliesSection.IF_NULL_KEYS),
           Map.entry("/$defs/attributes", CreateSection.ATTRIBUTES.keySet()));
 
   static List<Named<String>> jobs() throws IOException {

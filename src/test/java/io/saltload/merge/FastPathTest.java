@@ -57,8 +57,14 @@ class FastPathTest {
   }
 
   private static UnaryOperator<MergeSpec> rules(Random random) {
-    MergeSpec.KeyRule rule = MergeSpec.KeyRule.values()[random.nextInt(3)];
-    boolean marksNulls = random.nextBoolean();
+    MergeSpec.KeyRule rule =
+        List.of(
+                MergeSpec.KeyRule.ONE_SLICE,
+                MergeSpec.KeyRule.LAYERED,
+                MergeSpec.KeyRule.RESTORED,
+                MergeSpec.KeyRule.PATCHED)
+            .get(random.nextInt(4));
+    boolean marksNulls = random.nextBoolean() && rule != MergeSpec.KeyRule.PATCHED;
     return spec ->
         new MergeSpec(
             spec.slices(),
@@ -68,7 +74,8 @@ class FastPathTest {
             rule,
             marksNulls,
             spec.priorLoads(),
-            null);
+            null,
+            List.of());
   }
 
   private static List<Object> describe(Batch batch) {

@@ -35,7 +35,14 @@ final class MemoryMerge {
       List<ColumnName> names = spec.columns();
       return new KeyList(
           new PriorLoad(
-              role, "", Slice.WHOLE, spec.timestamp(slice), replacedBy, names, names.size()),
+              role,
+              "",
+              Slice.WHOLE,
+              spec.timestamp(slice),
+              replacedBy,
+              names,
+              names.size(),
+              List.of()),
           rows.stream()
               .flatMap(
                   row ->
@@ -88,11 +95,13 @@ final class MemoryMerge {
                 MergeSpec.KeyRule.LAYERED,
                 true,
                 earlier.stream().map(KeyList::load).toList(),
-                null));
+                null,
+                List.of()));
     Shuffle shuffle = new Shuffle(new ArrayList<>(), new Tallies(slices.size()), new ArrayList<>());
     RecordMaker maker = new RecordMaker(slices.size(), shuffle);
     var packer =
-        maker.sourceRows(new SourceEncoding(bound, ZoneOffset.UTC, spec.slices(), MAX_CELL_BYTES));
+        maker.sourceRows(
+            new SourceEncoding(bound, ZoneOffset.UTC, spec.slices(), MAX_CELL_BYTES, timestamp));
     for (int slice = 0; slice < slices.size(); slice++) {
       for (JavaValues row : slices.get(slice)) {
         packer.accept(row, slice);

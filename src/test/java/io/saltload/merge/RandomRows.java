@@ -63,7 +63,8 @@ public final class RandomRows implements RowSink<Void> {
             MergeSpec.KeyRule.LAYERED,
             random.nextBoolean(),
             List.of(),
-            null);
+            null,
+            List.of());
     Queue<PackedRecord> sorted = new ArrayDeque<>();
     for (byte[] key : distinct(count, 1)) {
       List<KeyValue> cells = new ArrayList<>();

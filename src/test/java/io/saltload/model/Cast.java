@@ -53,6 +53,7 @@ final class Cast {
     job.mapFamily = oneIn(3) ? null : "t";
     job.keepLoads = random.nextInt(3);
     job.dayInKey &= !oneIn(5);
+    job.keepsNulls = job.is("changes") && oneIn(3);
     job.retainedDays = job.is("separate") && oneIn(3) ? 3 : 0;
     if (job.is("snapshots") && !oneIn(3)) {
       chooseWrite(job);

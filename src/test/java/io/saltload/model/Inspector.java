@@ -80,7 +80,7 @@ final class Inspector {
   /** Whether the cell's column is NULL in a row that the day loads. */
   private boolean isNull(int day, String cell) {
     return job.sourceOf(day).rows().stream()
-        .filter(row -> !row.oversized())
+        .filter(row -> !row.oversized() && (row.deletes() || !job.keepsNulls))
         .anyMatch(
             row ->
                 cell.startsWith(job.rowKey(row.key(), day) + " " + job.family + ":")

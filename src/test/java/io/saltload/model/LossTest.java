@@ -13,6 +13,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tables, key lists and runs that are lost, and their repairs. */
 class LossTest {
   @Test
+  void aRowThatARejectKeptIsNotForgottenWithItsKeyList() {
+    Script job =
+        Script.of("separate").with(it -> it.dayInKey = false).loads(1, "a b c").loads(1, "!a b c");
+
+    job.then(MemoryWorld::loseWorkDir).does("adopt").has(1, "b c");
+
+    job.fails("run 1", 2, "LOAD_LOST", "such as a")
+        .then(MemoryWorld::truncate)
+        .does("run 1")
+        .shows("b c");
+  }
+
+  @Test
   void anotherJobsCellsOnTheSameKeysDoNotHideATruncation() {
     Script one = Script.of("separate").loads(1, "a b");
     Script two =

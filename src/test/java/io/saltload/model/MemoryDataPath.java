@@ -2,18 +2,17 @@ package io.saltload.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.saltload.cell.ByteSink;
 import io.saltload.cell.JavaValues;
 import io.saltload.command.DataPath;
 import io.saltload.command.JobSource;
 import io.saltload.command.RunFolders.FileKind;
-import io.saltload.command.TargetReads;
-import io.saltload.hbase.ColumnReads;
+import io.saltload.hbase.Differences;
 import io.saltload.hbase.OverwrittenRows;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.RowComparer;
 import io.saltload.hbase.RowSurvey;
 import io.saltload.hbase.SparingSink;
+import io.saltload.hbase.StoredIndexRows;
 import io.saltload.hbase.SurveySink;
 import io.saltload.hbase.Territory;
 import io.saltload.hbase.VerifySink;
@@ -23,45 +22,42 @@ import io.saltload.job.Slice;
 import io.saltload.ledger.LedgerAccess;
 import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ColumnName;
-import io.saltload.merge.KeyGrouper;
+import io.saltload.merge.IndexColumns;
+import io.saltload.merge.IndexRows;
 import io.saltload.merge.Lifetimes;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.MergedRow;
 import io.saltload.merge.PriorKey;
 import io.saltload.merge.PriorLoad;
-import io.saltload.merge.Probe;
 import io.saltload.merge.RecordMaker;
 import io.saltload.merge.RowCell;
 import io.saltload.merge.RowSink;
-import io.saltload.merge.SideRecords;
 import io.saltload.merge.SourceEncoding;
 import io.saltload.merge.StoredCells;
 import io.saltload.merge.Tallies;
-import io.saltload.merge.VisibleCells;
 import io.saltload.model.MemoryWorkDir.Listed;
 import io.saltload.plan.BatchPlan;
 import io.saltload.plan.JobDefinition;
-import io.saltload.shuffle.PackedRecord;
 import io.saltload.source.SourceSlice;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Queue;
+import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 
 /** The data path with no Spark: the real packing, merging and sinks, sorted in a list. */
-final class MemoryDataPath implements DataPath, TargetReads, JobSource {
+final class MemoryDataPath implements DataPath, JobSource {
   private static final Regions.Region ONLY_REGION =
       new Regions.Region(new byte[0], new byte[0], null);
+
+  final MemoryReads main;
+  final Map<String, MemoryReads> indexes = new TreeMap<>();
 
   private final ModelJob model;
   private final Job job;
@@ -72,7 +68,8 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
   private final Fuse fuse;
   private final boolean byPuts;
 
-  private record Merged(MergeSpec spec, Tallies tallies, List<MergedRow> rows) {}
+  private record Merged(
+      MergeSpec spec, Tallies tallies, List<MergedRow> rows, MemoryShuffle shuffle) {}
 
   MemoryDataPath(
       ModelJob model,
@@ -92,6 +89,11 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
     lifetimes =
         new Lifetimes(
             World.FAMILIES.stream().map(name -> new MergeSpec.Family(name, life)).toList());
+    main = new MemoryReads(table, lifetimes, fuse);
+    for (int number = 1; number <= model.indexes; number++) {
+      indexes.put(
+          world.tableName() + "_" + number, new MemoryReads(world.index(number), lifetimes, fuse));
+    }
   }
 
   @Override
@@ -117,63 +119,41 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
   }
 
   @Override
-  public Lifetimes inspect() throws IOException {
-    fuse.before();
-    return lifetimes;
-  }
-
-  @Override
-  public Optional<Probe> anyCell(List<ColumnName> columns) throws IOException {
-    fuse.before();
-    return table.keys().stream().flatMap(key -> in(columns, table.visible(key))).findFirst();
-  }
-
-  @Override
-  public Optional<Probe> anyCellAt(List<ColumnName> columns, long timestamp) throws IOException {
-    fuse.before();
-    return in(columns, table.visible()).filter(cell -> cell.timestamp() == timestamp).findFirst();
-  }
-
-  @Override
-  public boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException {
-    fuse.before();
-    return ColumnReads.storesAt(MemoryScans.of(table), columns, timestamp);
-  }
-
-  @Override
-  public boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException {
-    fuse.before();
-    return ColumnReads.hasUpTo(MemoryScans.of(table), columns, timestamp);
-  }
-
-  @Override
-  public long enabledAt() throws IOException {
-    fuse.before();
-    return table.enabledAt();
-  }
-
-  @Override
-  public VisibleCells look(List<Probe> rows, List<ColumnName> columns) throws IOException {
-    fuse.before();
-    return new VisibleCells(
-        rows.stream()
-            .map(row -> text(row.key()))
-            .distinct()
-            .flatMap(key -> in(columns, table.visible(key)))
-            .toList());
-  }
-
-  @Override
-  public boolean isCrowded() {
-    return false;
-  }
-
-  @Override
   public void start() {}
 
   @Override
   public Tallies count(BatchPlan plan) throws IOException {
-    return merge(plan, List.of()).tallies();
+    Merged merged = merge(plan, List.of());
+    derive(plan, merged);
+    return merged.tallies();
+  }
+
+  /** The rows of each index. It adds their tallies to the main table's. */
+  private Map<String, Merged> derive(BatchPlan plan, Merged merged) throws IOException {
+    Map<String, Merged> derived = new TreeMap<>();
+    for (Map.Entry<String, MemoryReads> index : indexes.entrySet()) {
+      fuse.before();
+      IndexRows rows = IndexRows.of(index.getKey(), merged.spec(), lifetimes.families());
+      MemoryShuffle shuffle = new MemoryShuffle(plan.slices().size());
+      rows.into(shuffle.maker).drain(merged.shuffle().sorted());
+      if (!plan.rechecked().isEmpty()) {
+        new StoredIndexRows(
+                MemoryScans.of(index.getValue().table()),
+                ONLY_REGION,
+                rows.spec(),
+                rows.scanLoads(plan.rechecked(), model.is("separate")))
+            .forEachRemaining(shuffle.maker::priorKey);
+      }
+      derived.put(
+          index.getKey(),
+          new Merged(
+              rows.spec(),
+              shuffle.tallies,
+              shuffle.drain(rows.spec(), new Collector(new ArrayList<>())),
+              shuffle));
+      merged.tallies().indexes().put(index.getKey(), shuffle.tallies);
+    }
+    return derived;
   }
 
   @Override
@@ -184,15 +164,32 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
   @Override
   public Comparison compare(BatchPlan plan, Territory territory) throws IOException {
     Merged merged = merge(plan, List.of());
+    Map<String, Differences> byIndex = new TreeMap<>();
+    for (Map.Entry<String, Merged> index :
+        (plan.rechecked().isEmpty() ? Map.<String, Merged>of() : derive(plan, merged)).entrySet()) {
+      byIndex.put(
+          index.getKey(), compare(index.getValue(), indexes.get(index.getKey()).table(), null));
+    }
+    return new Comparison(merged.tallies(), compare(merged, table, territory), byIndex);
+  }
+
+  private static Differences compare(Merged merged, MemoryTable with, Territory territory)
+      throws IOException {
+    MergeSpec spec = merged.spec();
     List<ColumnName> families =
         World.FAMILIES.stream().map(name -> new ColumnName(name, null)).toList();
-    RowComparer comparer = new RowComparer(merged.spec().columns(), territory, null);
-    return new Comparison(
-        merged.tallies(),
-        drain(
-            merged.rows(),
-            new VerifySink(
-                MemoryScans.of(table), ONLY_REGION, families, plan.first(), territory, comparer)));
+    RowComparer comparer = new RowComparer(spec.columns(), territory, null, null);
+    return drain(
+        merged.rows(),
+        spec.keyRule() == MergeSpec.KeyRule.EVENTS
+            ? VerifySink.ofEvents(MemoryScans.of(with), spec, spec.firstTimestamp(), comparer)
+            : new VerifySink(
+                MemoryScans.of(with),
+                ONLY_REGION,
+                families,
+                spec.slices().get(0),
+                territory,
+                comparer));
   }
 
   @Override
@@ -227,24 +224,10 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
 
   private Merged merge(BatchPlan plan, List<ColumnName> scanned) throws IOException {
     fuse.before(scanned.isEmpty() ? "read" : "");
-    Tallies tallies = new Tallies(plan.slices().size());
-    List<byte[]> records = new ArrayList<>();
-    List<byte[]> side = new ArrayList<>();
-    RecordMaker maker =
-        new RecordMaker(
-            plan.slices().size(),
-            new RecordMaker.Output() {
-              @Override
-              public void toKey(byte[] key, ByteSink record) {
-                records.add(record.copyFrom(0));
-              }
-
-              @Override
-              public void toSide(ByteSink record) {
-                side.add(record.copyFrom(0));
-              }
-            });
-    List<ColumnName> columns = readRows(plan, maker);
+    MemoryShuffle shuffle = new MemoryShuffle(plan.slices().size());
+    RecordMaker maker = shuffle.maker;
+    MemoryWorkDir.Folder layout = readRows(plan, maker);
+    List<ColumnName> columns = layout.columns;
     List<PriorLoad> priorLoads = new ArrayList<>();
     for (BatchPlan.PriorKeys list : plan.priorKeys()) {
       Stream<PriorKey> keys = workDir.read(list.files(), FileKind.KEY_LISTS, priorLoads.size());
@@ -252,7 +235,7 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
       if (list.job().isEmpty()
           || ColumnName.overlap(folder.columns, scanned.isEmpty() ? columns : scanned)) {
         keys.forEach(maker::priorKey);
-        priorLoads.add(list.withColumns(folder.columns, folder.mappedColumns));
+        priorLoads.add(list.withColumns(folder.columns, folder.mappedColumns, folder.indexes));
       }
     }
     if (plan.skipsRowsSince() > 0) {
@@ -270,53 +253,54 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
             plan.keyRule(),
             plan.marksNulls(),
             priorLoads,
-            plan.changes());
-    maker.finish();
-    for (byte[] record : side) {
-      SideRecords.read(record, tallies, (slice, json) -> {});
-    }
-    Queue<PackedRecord> sorted =
-        records.stream()
-            .map(bytes -> new PackedRecord(bytes, 0, bytes.length))
-            .sorted(PackedRecord.ORDER)
-            .collect(Collectors.toCollection(ArrayDeque::new));
+            plan.changes(),
+            layout.indexes);
     RowSink<List<MergedRow>> rows = new Collector(new ArrayList<>());
     if (plan.spared() != null && !columns.isEmpty()) {
       rows = SparingSink.before(rows, MemoryScans.of(table), ONLY_REGION, spec, plan.spared());
     }
-    new KeyGrouper(spec, tallies, rows).drain(sorted::poll);
-    tallies.requireWhole();
-    return new Merged(spec, tallies, rows.finish());
+    return new Merged(spec, shuffle.tallies, shuffle.drain(spec, rows), shuffle);
   }
 
-  /** Returns what the rows' column numbers stand for. */
-  private List<ColumnName> readRows(BatchPlan plan, RecordMaker maker) throws IOException {
+  /** Returns a folder that has the rows' columns and indexes. */
+  private MemoryWorkDir.Folder readRows(BatchPlan plan, RecordMaker maker) throws IOException {
+    MemoryWorkDir.Folder layout = new MemoryWorkDir.Folder();
+    layout.columns = List.of();
     if (plan.rows() instanceof BatchPlan.SavedRows saved) {
-      List<ColumnName> columns = List.of();
       for (RunFiles files : saved.files()) {
         workDir
             .read(files, FileKind.SAVED_ROWS, saved.files().indexOf(files))
             .forEach(maker::savedRow);
-        columns = workDir.folders.get(files.folder()).columns;
+        layout = workDir.folders.get(files.folder());
       }
-      return columns;
+      return layout;
     }
     var packer =
         maker.sourceRows(
-            new SourceEncoding(bound, job.zone(), plan.slices(), ModelJob.MAX_CELL_BYTES));
+            new SourceEncoding(
+                bound, job.zone(), plan.slices(), ModelJob.MAX_CELL_BYTES, plan.firstTimestamp()));
     for (int at = 0; at < plan.slices().size(); at++) {
       for (ModelJob.Row row : versionOf(plan.slices().get(at)).rows()) {
-        List<Object> values =
-            Arrays.asList(
-                row.key(),
-                row.storedA(),
-                row.b(),
-                model.mapFamily == null ? row.deletes() : row.tags(),
-                row.deletes());
-        packer.accept(new JavaValues(values.subList(0, bound.columns().size())), at);
+        packer.accept(
+            new JavaValues(
+                bound.columns().stream().map(column -> valueOf(row, column.name())).toList()),
+            at);
       }
     }
-    return ColumnName.of(bound);
+    layout.columns = ColumnName.of(bound);
+    layout.indexes = IndexColumns.of(bound);
+    return layout;
+  }
+
+  private static Object valueOf(ModelJob.Row row, String column) {
+    return switch (column) {
+      case "k" -> row.key();
+      case "a" -> row.storedA();
+      case "b" -> row.b();
+      case "tags" -> row.tags();
+      case "ts" -> row.time();
+      default -> row.deletes();
+    };
   }
 
   @Override
@@ -324,29 +308,9 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
     Merged merged = merge(plan, List.of());
     MemoryWorkDir.Folder folder =
         newFolder(name, merged.spec().columns(), merged.spec().columns().size());
-    List<Listed> saved = folder.parts.get(FileKind.SAVED_ROWS);
-    for (MergedRow row : merged.rows()) {
-      for (MergedRow.Written written : row.written()) {
-        String slice = plan.slices().get(written.slice()).toString();
-        folder
-            .parts
-            .get(FileKind.KEY_LISTS)
-            .add(new Listed(slice, row.key(), written.entry(folder.columns)));
-        if (plan.saving() == BatchPlan.Saving.LOADED_ROWS
-            && written.kind() == MergedRow.Kind.VALUES) {
-          saved.add(new Listed(slice, row.key(), written.cells()));
-        }
-      }
-      if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS) {
-        Cell[] cells =
-            table.visible(text(row.key())).stream().map(MemoryScans::cell).toArray(Cell[]::new);
-        saved.add(
-            new Listed(
-                plan.first().toString(),
-                row.key(),
-                new StoredCells(folder.columns).savedRow(cells)));
-      }
-    }
+    folder.indexes = merged.spec().indexes();
+    Map<String, Merged> derived = derive(plan, merged);
+    list(plan, merged, folder);
     return new StagedBatch() {
       @Override
       public Tallies tallies() {
@@ -370,8 +334,15 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
       /** Puts all count as one batch, which is on its way once the lease has been asked for. */
       @Override
       public void deliver() throws IOException {
+        deliver(merged, table);
+        for (Map.Entry<String, Merged> index : derived.entrySet()) {
+          deliver(index.getValue(), indexes.get(index.getKey()).table());
+        }
+      }
+
+      private void deliver(Merged some, MemoryTable to) throws IOException {
         lease.now();
-        List<MergedRow> rows = new ArrayList<>(merged.rows());
+        List<MergedRow> rows = new ArrayList<>(some.rows());
         Collections.shuffle(rows, new Random(plan.firstTimestamp()));
         rows.removeIf(row -> row.runs().isEmpty());
         for (MergedRow row : rows) {
@@ -383,7 +354,7 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
           if (!byPuts && (folder.lostHFiles || workDir.folders.get(name) != folder)) {
             throw new FileNotFoundException("the HFiles in " + name);
           }
-          row.cells().forEach(MemoryDataPath.this::write);
+          row.cells().forEach(cell -> write(cell, to));
         }
       }
 
@@ -394,6 +365,32 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
     };
   }
 
+  private void list(BatchPlan plan, Merged merged, MemoryWorkDir.Folder folder) {
+    List<Listed> saved = folder.parts.get(FileKind.SAVED_ROWS);
+    for (MergedRow row : merged.rows()) {
+      for (MergedRow.Written written : row.written()) {
+        String slice = plan.slices().get(written.slice()).toString();
+        folder
+            .parts
+            .get(FileKind.KEY_LISTS)
+            .add(new Listed(slice, row.key(), written.entry(folder.columns)));
+        if (plan.saving() == BatchPlan.Saving.LOADED_ROWS
+            && written.kind() == MergedRow.Kind.VALUES) {
+          saved.add(new Listed(slice, row.key(), written.cells()));
+        }
+      }
+      if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS) {
+        Cell[] cells =
+            table.visible(text(row.key())).stream().map(MemoryScans::cell).toArray(Cell[]::new);
+        saved.add(
+            new Listed(
+                plan.first().toString(),
+                row.key(),
+                new StoredCells(folder.columns).savedRow(cells)));
+      }
+    }
+  }
+
   private MemoryWorkDir.Folder newFolder(String name, List<ColumnName> columns, int mapped) {
     MemoryWorkDir.Folder folder = new MemoryWorkDir.Folder();
     folder.columns = columns;
@@ -402,29 +399,14 @@ final class MemoryDataPath implements DataPath, TargetReads, JobSource {
     return folder;
   }
 
-  private void write(RowCell cell) {
-    table.add(
+  private static void write(RowCell cell, MemoryTable to) {
+    to.add(
         new MemoryTable.Entry(
             text(cell.getRowArray()),
             text(cell.getFamilyArray()),
             cell.clearsFamily() ? null : text(cell.getQualifierArray()),
             cell.getTimestamp(),
             cell.isValue() ? text(CellUtil.cloneValue(cell)) : null));
-  }
-
-  private static Stream<Probe> in(List<ColumnName> columns, List<MemoryTable.Entry> cells) {
-    return cells.stream()
-        .filter(
-            cell ->
-                columns.stream()
-                    .anyMatch(new ColumnName(cell.family(), cell.qualifier())::overlaps))
-        .map(
-            cell ->
-                new Probe(
-                    cell.key().getBytes(UTF_8),
-                    cell.family(),
-                    cell.qualifier().getBytes(UTF_8),
-                    cell.timestamp()));
   }
 
   private static String text(byte[] bytes) {

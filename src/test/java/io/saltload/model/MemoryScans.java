@@ -36,11 +36,15 @@ final class MemoryScans {
                     entries(table, key, scan)
                         .map(MemoryScans::cell)
                         .filter(cell -> isWanted(cell, scan)))
-            // The only list of filters in use keeps a row's first cell.
+            // The only list of filters that must all pass keeps a row's first cell.
             .map(
                 cells ->
                     cells
-                        .limit(scan.getFilter() instanceof FilterList ? 1 : Long.MAX_VALUE)
+                        .limit(
+                            scan.getFilter() instanceof FilterList list
+                                    && list.getOperator() == FilterList.Operator.MUST_PASS_ALL
+                                ? 1
+                                : Long.MAX_VALUE)
                         .toList())
             .filter(cells -> !cells.isEmpty())
             .map(Result::create)

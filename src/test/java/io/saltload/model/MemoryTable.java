@@ -3,16 +3,18 @@ package io.saltload.model;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
 
 /** A table with HBase's rules for timestamps, delete markers, TTLs and major compactions. */
-final class MemoryTable {
+final class MemoryTable implements Store {
   /** A null value is a marker, and with a null qualifier one for the whole family. */
   record Entry(String key, String family, String qualifier, long timestamp, String value) {
 
@@ -34,6 +36,7 @@ final class MemoryTable {
   /** Each row's entries in the order of their arrival, which decides between equal timestamps. */
   private Map<String, List<Entry>> rows = new TreeMap<>();
 
+  private List<Entry> saved = List.of();
   private long enabledAt = 1;
 
   MemoryTable(Clock clock, Duration ttl) {
@@ -45,9 +48,15 @@ final class MemoryTable {
     rows.computeIfAbsent(entry.key(), key -> new ArrayList<>()).add(entry);
   }
 
-  /** With its markers, and what they or newer cells hide. */
+  /**
+   * With its markers, and what they or newer cells hide. Of equal times, the last to arrive is
+   * first.
+   */
   List<Entry> raw(String key) {
-    return rows.getOrDefault(key, List.of());
+    List<Entry> row = new ArrayList<>(rows.getOrDefault(key, List.of()));
+    Collections.reverse(row);
+    row.sort(Comparator.comparingLong(entry -> -entry.timestamp()));
+    return row;
   }
 
   /** The newest cell of each column that no marker hides, whichever of the two came first. */
@@ -68,7 +77,7 @@ final class MemoryTable {
 
   /** Newest first, and of those with one timestamp only the one that came last. */
   private List<Entry> versions(String key) {
-    List<Entry> row = raw(key);
+    List<Entry> row = rows.getOrDefault(key, List.of());
     List<Entry> markers = row.stream().filter(entry -> entry.value() == null).toList();
     Map<Map.Entry<String, Long>, Entry> live = new HashMap<>();
     for (Entry entry : row) {
@@ -107,6 +116,30 @@ final class MemoryTable {
 
   long enabledAt() {
     return enabledAt;
+  }
+
+  @Override
+  public SortedMap<String, World.Stored> table() {
+    SortedMap<String, World.Stored> cells = new TreeMap<>();
+    visible()
+        .forEach(
+            cell -> cells.put(cell.address(), new World.Stored(cell.value(), cell.timestamp())));
+    return cells;
+  }
+
+  @Override
+  public void truncate() {
+    restore(List.of());
+  }
+
+  @Override
+  public void takeSnapshot() {
+    saved = snapshot();
+  }
+
+  @Override
+  public void restoreSnapshot() {
+    restore(saved);
   }
 
   void restore(List<Entry> entries) {

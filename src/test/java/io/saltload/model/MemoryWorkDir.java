@@ -6,6 +6,7 @@ import io.saltload.command.RunFolders;
 import io.saltload.job.Slice;
 import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.IndexColumns;
 import io.saltload.merge.PriorKey;
 import io.saltload.staging.DamagedFile;
 import java.io.FileNotFoundException;
@@ -29,6 +30,7 @@ final class MemoryWorkDir implements RunFolders {
     List<String> slices = List.of();
     List<ColumnName> columns;
     int mappedColumns;
+    List<IndexColumns> indexes = List.of();
     boolean lostHFiles;
     final Map<FileKind, List<Listed>> parts =
         new EnumMap<>(
@@ -96,6 +98,7 @@ final class MemoryWorkDir implements RunFolders {
       copy.slices = original.slices;
       copy.columns = original.columns;
       copy.mappedColumns = original.mappedColumns;
+      copy.indexes = original.indexes;
       copy.parts.clear();
       copy.parts.putAll(original.parts);
       copy.damaged.addAll(original.damaged);

@@ -43,6 +43,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -62,7 +63,7 @@ import java.util.stream.Stream;
  */
 class MemoryWorld implements World {
   private static final List<Column> SCHEMA =
-      Stream.of("k string", "a string", "b string", "tags map<string,string>")
+      Stream.of("k string", "a string", "b string", "tags map<string,string>", "ts bigint")
           .map(column -> new Column(column.split(" ")[0], ColumnType.parse(column.split(" ")[1])))
           .toList();
   private static final Map<String, Map.Entry<Job, BoundJob>> JOBS = new ConcurrentHashMap<>();
@@ -96,7 +97,7 @@ class MemoryWorld implements World {
                 return null;
               });
   private final Duration ttl;
-  private List<MemoryTable.Entry> snapshot = List.of();
+  private final Map<Integer, MemoryTable> indexes = new TreeMap<>();
 
   private final int versions;
   private long ledgerAhead;
@@ -123,11 +124,12 @@ class MemoryWorld implements World {
 
   @Override
   public SortedMap<String, Stored> table() {
-    SortedMap<String, Stored> cells = new TreeMap<>();
-    table
-        .visible()
-        .forEach(cell -> cells.put(cell.address(), new Stored(cell.value(), cell.timestamp())));
-    return cells;
+    return table.table();
+  }
+
+  @Override
+  public MemoryTable index(int number) {
+    return indexes.computeIfAbsent(number, any -> new MemoryTable(clock, ttl));
   }
 
   @Override
@@ -174,7 +176,17 @@ class MemoryWorld implements World {
                 "test",
                 Duration.ofSeconds(90),
                 () -> Duration.ofMillis(command.has("--wait") ? 1 : 0)));
-    return new JobServices(job.getKey(), ledger, leases, data, data, data, workDir, log, driver);
+    return new JobServices(
+        job.getKey(),
+        ledger,
+        leases,
+        data,
+        data.main,
+        Collections.unmodifiableMap(data.indexes),
+        data,
+        workDir,
+        log,
+        driver);
   }
 
   private static Map.Entry<Job, BoundJob> bind(String yaml) {
@@ -281,7 +293,12 @@ class MemoryWorld implements World {
   @Override
   public void put(String key, String family, String qualifier, String value) {
     clock.advance(Duration.ofMillis(1));
-    table.add(new MemoryTable.Entry(key, family, qualifier, now(), value));
+    put(key, family, qualifier, value, now());
+  }
+
+  @Override
+  public void put(String key, String family, String qualifier, String value, long timestamp) {
+    table.add(new MemoryTable.Entry(key, family, qualifier, timestamp, value));
   }
 
   private static Problem asProblem(Alert alert) {
@@ -298,22 +315,23 @@ class MemoryWorld implements World {
 
   @Override
   public void truncate() {
-    table.restore(List.of());
+    table.truncate();
   }
 
   @Override
   public void takeSnapshot() {
-    snapshot = table.snapshot();
+    table.takeSnapshot();
   }
 
   @Override
   public void restoreSnapshot() {
-    table.restore(snapshot);
+    table.restoreSnapshot();
   }
 
   @Override
   public void compact(Random random) {
     table.compact(versions);
+    indexes.values().forEach(index -> index.compact(versions));
   }
 
   @Override

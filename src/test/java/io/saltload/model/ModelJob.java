@@ -52,6 +52,11 @@ public final class ModelJob {
 
   final TreeMap<Integer, Version> source = new TreeMap<>();
 
+  boolean keepsNulls;
+
+  /** The first is keyed by column a and has b. The second is keyed by b. */
+  int indexes;
+
   /** Column b gets a new qualifier with each change of mapping. */
   int mapping;
 
@@ -62,7 +67,17 @@ public final class ModelJob {
       String b,
       Map<String, String> tags,
       boolean deletes,
-      boolean oversized) {
+      boolean oversized,
+      long time) {
+    Row(
+        String key,
+        String a,
+        String b,
+        Map<String, String> tags,
+        boolean deletes,
+        boolean oversized) {
+      this(key, a, b, tags, deletes, oversized, 0);
+    }
 
     public String storedA() {
       return oversized ? "x".repeat(MAX_CELL_BYTES) : a;
@@ -71,7 +86,8 @@ public final class ModelJob {
     @Override
     public String toString() {
       return (deletes ? "-" : oversized ? "!" : "")
-          + "%s(%s %s %s)".formatted(key, a, b, tags.keySet());
+          + "%s(%s %s %s)".formatted(key, a, b, tags.keySet())
+          + (time == 0 ? "" : "@" + time);
     }
   }
 
@@ -98,6 +114,8 @@ public final class ModelJob {
     copy.dayInKey = dayInKey;
     copy.deletes = deletes;
     copy.mapping = mapping;
+    copy.keepsNulls = keepsNulls;
+    copy.indexes = indexes;
     copy.rewriteAfter = rewriteAfter;
     copy.source.putAll(source);
     return copy;
@@ -105,6 +123,10 @@ public final class ModelJob {
 
   public String name() {
     return name;
+  }
+
+  public int indexes() {
+    return indexes;
   }
 
   /** It outlasts a new name. */
@@ -134,26 +156,46 @@ public final class ModelJob {
         checks: {min_rows: 0, max_rejected_rows: 9, max_shrink: %d%%%s}
         work_dir: %s
         """
-        .formatted(
-            name,
-            world.sourceTable(this),
-            where,
-            deletes ? ", delete_when: op = 'D'" : "",
-            keyPrefix == null ? "" : "{text: " + keyPrefix + "}, ",
-            dayInKey ? ", {slice: yyyy-MM-dd}" : "",
-            world.tableName(),
-            kind,
-            keepLoads,
-            family,
-            mapping,
-            mapFamily == null ? "" : ", " + mapFamily + ": {entries: tags}",
-            moreTarget(),
-            maxShrink,
-            checks,
-            world.workDir() + workDir);
+            .formatted(
+                name,
+                world.sourceTable(this),
+                where,
+                deletes ? ", delete_when: op = 'D'" : "",
+                keyPrefix == null ? "" : "{text: " + keyPrefix + "}, ",
+                dayInKey ? ", {slice: yyyy-MM-dd}" : "",
+                world.tableName(),
+                kind,
+                keepLoads,
+                family,
+                mapping,
+                mapFamily == null ? "" : ", " + mapFamily + ": {entries: tags}",
+                moreTarget(),
+                maxShrink,
+                checks,
+                world.workDir() + workDir)
+        + indexLines(world);
+  }
+
+  private String indexLines(World world) {
+    StringBuilder lines = new StringBuilder(indexes == 0 ? "" : "indexes:\n");
+    for (int number = 1; number <= indexes; number++) {
+      world.index(number);
+      lines.append(
+          "  - {table: %s_%d, rowkey: {separator: '#', parts: [%s, k%s]}%s}\n"
+              .formatted(
+                  world.tableName(),
+                  number,
+                  number == 1 ? "a" : "b",
+                  dayInKey ? ", {slice: yyyy-MM-dd}" : "",
+                  number == 1 ? ", families: {e: [b]}" : ""));
+    }
+    return lines.toString();
   }
 
   private String moreTarget() {
+    if (is("events") || keepsNulls) {
+      return keepsNulls ? "  nulls: keep" : "  timestamp: {column: ts, unit: ms}";
+    }
     if (rewriteAfter != null) {
       return "  write: changed\n  rewrite_after: "
           + (rewriteAfter.equals(Target.NEVER) ? "never" : rewriteAfter.toHours() + "h");
@@ -180,14 +222,20 @@ public final class ModelJob {
         cells.keySet().removeIf(cell -> cell.startsWith(key + mapFamily + ":"));
       }
       if (row.deletes() || !row.oversized()) {
-        cells.compute(key + family + ":a", (cell, old) -> row.deletes() ? null : row.a());
         cells.compute(
-            key + family + ":b" + content.mapping(), (cell, old) -> row.deletes() ? null : row.b());
+            key + family + ":a", (cell, old) -> row.deletes() ? null : over(old, row.a()));
+        cells.compute(
+            key + family + ":b" + content.mapping(),
+            (cell, old) -> row.deletes() ? null : over(old, row.b()));
       }
       if (!row.deletes() && !row.oversized() && mapFamily != null) {
         row.tags().forEach((tag, value) -> cells.put(key + mapFamily + ":" + tag, value));
       }
     }
+  }
+
+  private String over(String old, String value) {
+    return value == null && keepsNulls ? old : value;
   }
 
   /** Whether the cell is in one of the job's keys and families, whatever the mapping. */

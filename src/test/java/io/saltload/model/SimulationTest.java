@@ -50,6 +50,27 @@ class SimulationTest {
             "NEEDS_ATTENTION");
   }
 
+  @Test
+  void eventsNeverGoBackInTimeAndIndexesFollowTheirTable() {
+    Map<String, Integer> outcomes = new TreeMap<>();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + STEPS / STEPS_PER_HISTORY / 2; seed++) {
+      Duration ttl = seed % 4 == 3 ? Duration.ofHours(3) : null;
+      new EventHistory(new MemoryWorld(ttl, seed % 5 < 3 ? 1 : 3), seed, outcomes)
+          .play(STEPS_PER_HISTORY);
+      new IndexHistory(new MemoryWorld(null), seed, outcomes).play(STEPS_PER_HISTORY);
+    }
+    System.out.println(outcomes);
+    assertThat(outcomes)
+        .containsKeys(
+            "events run", "events DROPPED_KEYS", "events LOAD_INTERRUPTED", "events DIFFERENCES")
+        .containsKeys(
+            "indexes undo",
+            "indexes unload",
+            "indexes adopt",
+            "indexes LOAD_INTERRUPTED",
+            "indexes UNKNOWN_ROWS");
+  }
+
   static void play(long seed, Map<String, Integer> outcomes) {
     Duration ttl = seed % 4 == 3 ? Duration.ofHours(3) : null;
     new RandomHistory(new MemoryWorld(ttl, seed % 5 < 3 ? 1 : 3), seed, outcomes)

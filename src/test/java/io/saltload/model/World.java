@@ -4,10 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.SortedMap;
 
 /** Where a random history takes place: in memory, or on real Spark, Hive and HBase. */
-public interface World {
+public interface World extends Store {
   List<String> FAMILIES = List.of("d", "e", "t", "u");
 
   /** A cell as a client sees it. */
@@ -22,8 +21,8 @@ public interface World {
   /** HBase's time in milliseconds. */
   long now();
 
-  /** Every visible cell, under "KEY FAMILY:QUALIFIER". */
-  SortedMap<String, Stored> table();
+  /** The table of the index with this number, from 1. It is named after the main table. */
+  Store index(int number);
 
   /** The {@code source} table and {@code work_dir} for a job's file. */
   String sourceTable(ModelJob job);
@@ -47,11 +46,8 @@ public interface World {
 
   void delete(String key, String family, String qualifier);
 
-  void truncate();
-
-  void takeSnapshot();
-
-  void restoreSnapshot();
+  /** Writes a cell with a time of its own, or with a null value a marker. */
+  void put(String key, String family, String qualifier, String value, long timestamp);
 
   /** A major compaction, and perhaps more of what HBase does by itself. */
   void compact(Random random);

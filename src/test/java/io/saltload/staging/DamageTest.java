@@ -30,7 +30,8 @@ class DamageTest {
       list = writer.finish(List.of());
     }
     List<ColumnName> columns = List.of(new ColumnName("d", "a"));
-    new Manifest(List.of("2026-12-30"), 7, columns, 1, List.of(), List.of(list), List.of())
+    new Manifest(
+            List.of("2026-12-30"), 7, columns, 1, List.of(), List.of(), List.of(list), List.of())
         .write(conf, run);
     String written = read(run);
 

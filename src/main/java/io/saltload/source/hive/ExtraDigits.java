@@ -54,7 +54,7 @@ final class ExtraDigits {
         .mapToObj(
             at -> {
               String name = columns.get(at).name();
-              return digits == 9 || (digits == 0 && !job.rowkey().showsEveryDigitOf(name))
+              return digits == 9 || (digits == 0 && !job.keysShowEveryDigitOf(name))
                   ? functions.callUDF(FUNCTION, Plans.column(name)).as(COLUMN + at)
                   : functions.lit(0);
             });
