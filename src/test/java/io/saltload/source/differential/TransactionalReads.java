@@ -82,7 +82,7 @@ abstract class TransactionalReads {
     List<Slice> slices = TableHistories.slices(count);
     TableHistories histories = new TableHistories(hive, kind, count, Long.getLong("seed", 0));
     Map<String, Set<String>> rowsOfVersion = new HashMap<>();
-    Set<String> inDoubt = new HashSet<>();
+    Set<String> hadMinor = new HashSet<>();
     for (int round = 0; round < TableHistories.ROUNDS; round++) {
       histories.write(round);
       Map<String, Day> written = compare(kind, slices, rowsOfVersion);
@@ -91,19 +91,21 @@ abstract class TransactionalReads {
       hive.clean();
       Map<String, Day> cleaned = compare(kind, slices, rowsOfVersion);
       // Hive 4 itself can lose rows here: its minor compaction of text may write no file.
-      if (kind == TableHistories.Kind.INSERT_ONLY_TEXT && name.equals("hive-4")) {
-        compacted.forEach(
-            (day, how) ->
-                cleaned.put(day, (how.equals("minor") ? beforeCleaning : cleaned).get(day)));
-      }
-      assertThat(cleaned).isEqualTo(beforeCleaning);
+      compacted.entrySet().stream()
+          .filter(day -> day.getValue().equals("minor"))
+          .forEach(day -> hadMinor.add(day.getKey()));
+      boolean mayLose = kind == TableHistories.Kind.INSERT_ONLY_TEXT && name.equals("hive-4");
+      assertThat(cleaned).containsOnlyKeys(beforeCleaning.keySet());
+      beforeCleaning.forEach(
+          (day, before) -> {
+            if (!mayLose || !hadMinor.contains(day)) {
+              assertThat(cleaned.get(day)).as(day).isEqualTo(before);
+            }
+          });
       // Hive 3 names a minor compaction's folder like a stream's, which may have aborted rows.
       compacted.forEach(
           (day, how) -> {
-            if (how.equals("minor") && name.equals("hive-3")) {
-              inDoubt.add(day);
-            }
-            if (inDoubt.contains(day) || !kind.isFull()) {
+            if ((hadMinor.contains(day) && name.equals("hive-3")) || !kind.isFull()) {
               written.remove(day);
             }
           });
