@@ -40,6 +40,8 @@ public final class Bench implements Callable<Integer> {
     NIGHTS,
     TRANSACTIONAL,
     TRANSACTIONAL_SCALE,
+    EVENTS,
+    INDEX,
     UNDO,
     ADOPT,
     VERIFY
@@ -63,6 +65,13 @@ public final class Bench implements Callable<Integer> {
   private Rig rig;
 
   public static void main(String[] args) {
+    // HBase's threads would keep the JVM alive after an Error.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, e) -> {
+              e.printStackTrace();
+              System.exit(1);
+            });
     System.exit(
         new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
   }
@@ -87,6 +96,8 @@ public final class Bench implements Callable<Integer> {
           case CHANGED_SCALE -> new Nights(rig, Workload.PROFILES.rows).inASmallHeap();
           case NIGHTS -> new Nights(rig, nightRows).withCompactions(nights);
           case TRANSACTIONAL, TRANSACTIONAL_SCALE -> transactional(part);
+          case EVENTS -> new SharedTables(rig, rounds).events();
+          case INDEX -> new SharedTables(rig, rounds).index();
           case UNDO -> undo();
           case ADOPT -> afterALoad("adopt", this::adopt);
           case VERIFY -> afterALoad("verify", load -> rig.saltload(load, "verify", SLICE));

@@ -50,6 +50,9 @@ final class Rig implements AutoCloseable {
   /** Further settings under {@code target} in saltload's job, each after a comma. */
   String moreTarget = "";
 
+  /** Further lines of saltload's job. */
+  String moreJob = "";
+
   /** Spark's settings for a metastore other than the embedded one. */
   Map<String, String> metastore = Map.of();
 
@@ -161,7 +164,7 @@ final class Rig implements AutoCloseable {
     String yaml =
         load.workload()
             .jobFile(load.hive(), load.target().toString(), regionsIfNew, moreTarget, work);
-    Path job = Files.writeString(scratch.resolve("job.yaml"), yaml);
+    Path job = Files.writeString(scratch.resolve("job.yaml"), yaml + moreJob);
     List<String> arguments =
         new ArrayList<>(List.of("target/saltload.jar", command, job.toString()));
     arguments.addAll(List.of(options));

@@ -27,7 +27,8 @@ final class Transactions implements AutoCloseable {
         RealHive.transactional(
             "hive-3",
             "-XX:TieredStopAtLevel=4",
-            "-Xmx3g",
+            "-Xmx8g",
+            "mapreduce.job.reduces=1",
             "mapreduce.task.io.sort.mb=500",
             "orc.compress.size=262144");
     hive.run("CREATE DATABASE dw");

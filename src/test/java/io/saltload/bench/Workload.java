@@ -13,6 +13,8 @@ enum Workload {
   /** The same rows, salted by a constant. */
   ONE_SALT(4_000_000, sellerColumns()),
   NARROW(4_000_000, List.of("seller_id", "pay_amt")),
+  /** The same rows under a key that begins with the seller. Only saltload loads it. */
+  BY_SELLER(4_000_000, List.of("pay_amt", "rank_amt")),
   /** One value in twenty is not NULL. */
   SPARSE(1_000_000, IntStream.range(0, 200).mapToObj(n -> "c" + n).toList()),
   LARGE_VALUES(100_000, List.of("body")),
@@ -120,7 +122,15 @@ enum Workload {
         + "bc_type,':biz\\004dhr:','2026123007','\\004',seller_id,':seller')";
   }
 
+  String asIndex(String table) {
+    return "indexes: [{table: %s, rowkey: {separator: '\\004', parts: %s}, families: {d: %s}}]"
+        .formatted(table, keyParts(), columns);
+  }
+
   private String keyParts() {
+    if (this == BY_SELLER) {
+      return "[{salt: md5, of: [seller_id], length: 4}, seller_id, {slice: yyyyMMddHH}, cat_id, bc_type]";
+    }
     if (this == PROFILES) {
       return "[{salt: md5, of: [{column: id}], length: 4}, {column: id}]";
     }
