@@ -1,6 +1,5 @@
 package io.saltload.datapath;
 
-import org.apache.iceberg.io.OutputFile;
 import io.saltload.command.DataPath;
 import io.saltload.command.RunLog;
 import io.saltload.hbase.Differences;

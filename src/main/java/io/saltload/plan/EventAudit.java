@@ -12,7 +12,6 @@ import io.saltload.merge.VisibleCells;
 import io.saltload.source.SourceSlice;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Each slice answers for itself, with cells that any other writer may have written too. */
