@@ -15,6 +15,7 @@ import io.saltload.merge.Tally;
 import io.saltload.plan.AuditPolicy;
 import io.saltload.plan.BatchPlan;
 import io.saltload.plan.Request;
+import io.saltload.plan.Retention;
 import io.saltload.plan.SliceResult;
 import io.saltload.plan.SliceState;
 import io.saltload.plan.Waiver;
@@ -23,6 +24,7 @@ import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
 import io.saltload.problem.Problem;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,19 +40,34 @@ record IndexRules(JobServices services) {
     }
     requireOneRowForEachKey(found.record(), request);
     for (Map.Entry<String, TargetReads> index : services.indexes().entrySet()) {
-      Lifetimes lifetimes = index.getValue().inspect();
-      requireSameLife(index.getKey(), lifetimes, found);
-      if (!since(found.history()).containsKey(index.getKey())) {
-        requireEmpty(
-            index.getKey(),
-            index.getValue().anyCell(IndexProbes.allColumns(lifetimes)),
-            found.history());
-      }
+      requireSameLife(index.getKey(), index.getValue().inspect(), found);
     }
-    return plan.rechecking(
-        plan.slices().stream()
-            .filter(slice -> request.rewrites() || isInDoubt(found.history(), slice))
-            .toList());
+    History history = found.history();
+    requireNewOnesEmpty(history);
+    Slice mark = history.state().retiredBefore();
+    Slice firstKept =
+        Retention.firstKept(services.job(), history.state().newest(), plan.firstTimestamp());
+    return plan.with(
+        new BatchPlan.Recheck(
+            plan.slices().stream()
+                .filter(
+                    slice ->
+                        request.rewrites()
+                            || isInDoubt(history, slice)
+                            || isUnprobed(history, slice))
+                .toList(),
+            mark == null || firstKept == null ? null : Collections.min(List.of(mark, firstKept))));
+  }
+
+  /** An index that the job had once before may have been restored with that slice's rows. */
+  private boolean isUnprobed(History history, Slice slice) {
+    AuditPolicy policy = services.policy().audit();
+    return policy.holderOf(history, slice) != null
+        && !history
+            .trail(policy.scopeOf(slice))
+            .indexes()
+            .keySet()
+            .containsAll(services.indexes().keySet());
   }
 
   private void requireOneRowForEachKey(JobRecord record, Request request) {
@@ -75,6 +92,16 @@ record IndexRules(JobServices services) {
                 .formatted(table, services.job().target().table()),
             "Give its family %s the TTL %s, in the HBase shell or in the index's `create`."
                 .formatted(family.name(), ttl));
+      }
+    }
+  }
+
+  void requireNewOnesEmpty(History history) throws IOException {
+    for (Map.Entry<String, TargetReads> index : services.indexes().entrySet()) {
+      if (!since(history).containsKey(index.getKey())) {
+        TargetReads table = index.getValue();
+        requireEmpty(
+            index.getKey(), table.anyCell(IndexProbes.allColumns(table.inspect())), history);
       }
     }
   }

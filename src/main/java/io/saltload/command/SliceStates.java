@@ -23,6 +23,7 @@ final class SliceStates {
       JobServices services, History history, List<SourceSlice> sources, String mapping, long now)
       throws IOException {
     AuditPolicy policy = services.policy().audit();
+    new IndexRules(services).requireNewOnesEmpty(history);
     List<SliceResult> states =
         sources.stream()
             .map(source -> policy.stateOf(history, source, mapping, now))

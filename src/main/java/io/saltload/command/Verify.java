@@ -65,7 +65,9 @@ public final class Verify {
             .policy()
             .loads()
             .comparison(history, batch.get(0), services.clock().millis())
-            .rechecking(neverLoaded && !hasIndexed ? List.of() : List.of(slice));
+            .with(
+                new BatchPlan.Recheck(
+                    neverLoaded && !hasIndexed ? List.of() : List.of(slice), null));
     DataPath.Comparison found =
         files.reading(
             () ->

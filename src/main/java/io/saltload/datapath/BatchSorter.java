@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.hbase.client.ConnectionConfiguration;
 import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
@@ -178,12 +177,15 @@ final class BatchSorter {
     if (input.plan().rechecked().isEmpty() || !target.exists()) {
       return new OfIndex(spec, main.derive(derived, partitioner, spark.context().emptyRDD()));
     }
-    Map<String, Integer> loads =
-        derived.scanLoads(
-            input.plan().rechecked(), target.target().slicesAre() == Target.SlicesAre.SEPARATE);
+    BatchPlan.Recheck recheck = input.plan().rechecked();
+    IndexRows.Wanted wanted =
+        derived.wanted(
+            recheck.slices(),
+            recheck.retiredBefore(),
+            target.target().slicesAre() == Target.SlicesAre.SEPARATE);
     JavaRDD<PriorKey> found =
         ScannedKeys.read(
-            spark, index, (client, region) -> new StoredIndexRows(client, region, spec, loads));
+            spark, index, (client, region) -> new StoredIndexRows(client, region, spec, wanted));
     return new OfIndex(
         spec,
         spark.whileHBaseAnswers(

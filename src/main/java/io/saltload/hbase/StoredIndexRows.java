@@ -2,19 +2,22 @@ package io.saltload.hbase;
 
 import io.saltload.job.CellColumn;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.IndexRows;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.PriorKey;
 import io.saltload.merge.StoredCells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.filter.BinaryComparator;
+import org.apache.hadoop.hbase.filter.ByteArrayComparable;
+import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.RegexStringComparator;
 import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
@@ -26,30 +29,36 @@ import org.jspecify.annotations.Nullable;
 public final class StoredIndexRows extends AbstractIterator<PriorKey> {
   private static final byte[] MARKER = Bytes.toBytes(CellColumn.INDEX_MARKER);
 
-  private final Map<String, Integer> loads;
+  private final IndexRows.Wanted wanted;
   private final StoredCells names;
   private final ResultScanner rows;
 
-  /** {@code loads} gives the {@link PriorKey#load} for each wanted text of the marker cell. */
   public StoredIndexRows(
-      Table table, Regions.Region region, MergeSpec spec, Map<String, Integer> loads)
+      Table table, Regions.Region region, MergeSpec spec, IndexRows.Wanted wanted)
       throws IOException {
-    this.loads = loads;
+    this.wanted = wanted;
     List<ColumnName> families =
         spec.families().stream().map(family -> new ColumnName(family.name(), null)).toList();
     names = new StoredCells(families);
     FilterList marked = new FilterList(FilterList.Operator.MUST_PASS_ONE);
     for (ColumnName family : families) {
-      SingleColumnValueFilter filter =
-          new SingleColumnValueFilter(
-              Bytes.toBytes(family.family()),
-              MARKER,
+      marked.addFilter(
+          filter(
+              family,
               CompareOperator.EQUAL,
-              new RegexStringComparator(String.join("|", loads.keySet())));
-      filter.setFilterIfMissing(true);
-      marked.addFilter(filter);
+              new RegexStringComparator(String.join("|", wanted.loads().keySet()))));
+      marked.addFilter(
+          filter(
+              family, CompareOperator.LESS, new BinaryComparator(Bytes.toBytes(wanted.before()))));
     }
     rows = table.getScanner(ColumnReads.scan(families, region).setFilter(marked));
+  }
+
+  private static Filter filter(ColumnName family, CompareOperator how, ByteArrayComparable marker) {
+    SingleColumnValueFilter filter =
+        new SingleColumnValueFilter(Bytes.toBytes(family.family()), MARKER, how, marker);
+    filter.setFilterIfMissing(true);
+    return filter;
   }
 
   @Override
@@ -59,7 +68,7 @@ public final class StoredIndexRows extends AbstractIterator<PriorKey> {
         for (Cell cell : row.rawCells()) {
           Integer load =
               CellUtil.matchingQualifier(cell, MARKER)
-                  ? loads.get(Bytes.toString(CellUtil.cloneValue(cell)))
+                  ? wanted.loadOf(Bytes.toString(CellUtil.cloneValue(cell)))
                   : null;
           if (load != null) {
             return new PriorKey(load, row.getRow(), names.names(row.rawCells()));

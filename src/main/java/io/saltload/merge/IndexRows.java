@@ -7,8 +7,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Derives the input of one index's merge from the merged rows of the main table: the rows that they
@@ -63,71 +67,127 @@ public record IndexRows(String table, MergeSpec main, MergeSpec spec) implements
     return position < 0 ? List.of() : indexes.get(position).columns();
   }
 
-  /** By the text of their marker cell, the prior loads under which these slices' rows are found. */
-  public Map<String, Integer> scanLoads(Collection<Slice> slices, boolean areSeparate) {
-    Map<String, Integer> loads = new TreeMap<>();
+  /**
+   * What a scan of the index is to find.
+   *
+   * @param loads by the text of a row's marker cell, the prior load under which it is listed
+   * @param before a text below which all rows are listed, or empty
+   */
+  public record Wanted(SortedMap<String, Integer> loads, String before) implements Serializable {
+    public @Nullable Integer loadOf(String marker) {
+      return loads.get(
+          marker.compareTo(before) < 0 && !loads.containsKey(marker) ? loads.firstKey() : marker);
+    }
+  }
+
+  public Wanted wanted(
+      Collection<Slice> slices, @Nullable Slice retiredBefore, boolean areSeparate) {
+    SortedMap<String, Integer> loads = new TreeMap<>();
     for (Slice slice : slices) {
       loads.put(
           (areSeparate ? slice : Slice.WHOLE).toString(),
           main.priorLoads().size() + 1 + main.slices().indexOf(slice));
     }
-    return loads;
+    return new Wanted(loads, Objects.toString(retiredBefore, ""));
+  }
+
+  /** Whether no record of the main table depends on another, as its merge has shown. */
+  public boolean needsNoMerge(Tallies ofMain) {
+    return main.keyRule() == MergeSpec.KeyRule.ONE_SLICE
+        && main.priorLoads().stream()
+            .noneMatch(
+                load ->
+                    load.role() == PriorLoad.Role.INDEXED || load.role() == PriorLoad.Role.LEFT_OUT)
+        && IntStream.range(0, main.slices().size())
+            .mapToObj(ofMain::of)
+            .allMatch(tally -> tally.duplicate == 0 && tally.rejected().isEmpty());
   }
 
   /** Merges the main table's records, and gives {@code out} what follows for the index. */
-  public KeyGrouper into(RecordMaker out) {
-    RecordCells cells = new RecordCells(main);
-    int position = IndexColumns.positionOf(table, main.indexes());
-    int[] positions =
-        main.priorLoads().stream()
-            .mapToInt(load -> IndexColumns.positionOf(table, load.indexes()))
-            .toArray();
-    // A marker for a column that the row lacks does no harm.
-    List<byte[]> names =
-        spec.priorLoads().stream()
-            .map(load -> StoredCells.firstNames(load.columns().size()))
-            .toList();
+  public KeyGrouper merging(RecordMaker out) {
+    Deriver deriver = new Deriver(this, out);
     return new KeyGrouper(
         main,
         (row, prior) -> {
           for (MergedRow.Written now : row.written()) {
-            if (position >= 0 && now.kind() == MergedRow.Kind.VALUES) {
-              VarintReader rows = cells.after(now.record());
-              rows.varint();
-              VarintReader own = field(rows, position);
-              if (own.hasMore()) {
-                out.indexRow(own, now.slice(), ProbeSample.hashOf(row.key()));
-              }
+            if (now.kind() == MergedRow.Kind.VALUES) {
+              deriver.addRow(now.record());
             }
           }
           for (PackedRecord record : prior) {
-            VarintReader entry = record.body();
-            int number = entry.varint();
-            if (positions[number] >= 0) {
-              addEarlier(
-                  row,
-                  number,
-                  field(
-                      new VarintReader(main.priorLoads().get(number).readIndexKeys(entry), 0),
-                      positions[number]),
-                  names.get(number),
-                  out);
-            }
+            deriver.addEarlier(record, row);
           }
         });
   }
 
-  private void addEarlier(
-      MergedRow row, int number, VarintReader key, byte[] names, RecordMaker out) {
-    PriorLoad load = main.priorLoads().get(number);
-    MergedRow.Written now = row.writtenBy(load.replacedBy());
-    boolean replaces = load.role() == PriorLoad.Role.REPLACED;
-    boolean stays =
-        replaces
-            ? now != null && now.kind() == MergedRow.Kind.KEPT
-            : load.role() == PriorLoad.Role.INDEXED && now == null;
-    if (key.hasMore() && (stays || replaces)) {
-      out.priorKey(new PriorKey(stays ? main.priorLoads().size() : number, key.rest(), names));
+  /** The same for records in any order, if it {@link #needsNoMerge}. */
+  public Consumer<PackedRecord> oneByOne(RecordMaker out) {
+    Deriver deriver = new Deriver(this, out);
+    int columns = main.columns().size();
+    return record -> {
+      if (record.slot() == PackedRecord.KNOWN_KEY_SLOT) {
+        deriver.addEarlier(record, null);
+      } else if (record.cells().peek() < columns) {
+        deriver.addRow(record);
+      }
+    };
+  }
+
+  private static final class Deriver {
+    private final MergeSpec main;
+    private final RecordMaker out;
+    private final RecordCells cells;
+    private final int position;
+    private final int[] positionInLoad;
+    private final List<byte[]> names;
+
+    Deriver(IndexRows index, RecordMaker out) {
+      this.out = out;
+      main = index.main();
+      cells = new RecordCells(main);
+      position = IndexColumns.positionOf(index.table(), main.indexes());
+      positionInLoad =
+          main.priorLoads().stream()
+              .mapToInt(load -> IndexColumns.positionOf(index.table(), load.indexes()))
+              .toArray();
+      // A marker for a column that the row lacks does no harm.
+      names =
+          index.spec().priorLoads().stream()
+              .map(load -> StoredCells.firstNames(load.columns().size()))
+              .toList();
+    }
+
+    void addRow(PackedRecord record) {
+      if (position >= 0) {
+        VarintReader rows = cells.after(record);
+        rows.varint();
+        VarintReader own = field(rows, position);
+        if (own.hasMore()) {
+          out.indexRow(own, record.slot() - 1, ProbeSample.hashOf(record.key()));
+        }
+      }
+    }
+
+    /** {@code row} is null where no row is rejected. */
+    void addEarlier(PackedRecord record, @Nullable MergedRow row) {
+      VarintReader entry = record.body();
+      int number = entry.varint();
+      if (positionInLoad[number] < 0) {
+        return;
+      }
+      PriorLoad load = main.priorLoads().get(number);
+      VarintReader key =
+          field(new VarintReader(load.readIndexKeys(entry), 0), positionInLoad[number]);
+      MergedRow.Written now = row == null ? null : row.writtenBy(load.replacedBy());
+      boolean replaces = load.role() == PriorLoad.Role.REPLACED;
+      boolean stays =
+          replaces
+              ? now != null && now.kind() == MergedRow.Kind.KEPT
+              : load.role() == PriorLoad.Role.INDEXED && now == null;
+      if (key.hasMore() && (stays || replaces)) {
+        out.priorKey(
+            new PriorKey(stays ? main.priorLoads().size() : number, key.rest(), names.get(number)));
+      }
     }
   }
 

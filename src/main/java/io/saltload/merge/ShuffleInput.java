@@ -2,6 +2,8 @@ package io.saltload.merge;
 
 import io.saltload.cell.ByteSink;
 import io.saltload.cell.Values;
+import io.saltload.shuffle.PackedRecord;
+import io.saltload.shuffle.Parcels;
 import io.saltload.shuffle.RecordBatcher;
 import io.saltload.shuffle.RecordSource;
 import io.saltload.shuffle.RegionPartitioner;
@@ -54,7 +56,7 @@ final class ShuffleInput implements RecordMaker.Output {
 
   /** {@code sorted} are records of the main table. */
   Iterator<Tuple2<Integer, InternalRow>> ofIndex(IndexRows index, RecordSource sorted) {
-    KeyGrouper main = index.into(records);
+    KeyGrouper main = index.merging(records);
     return batcher.filledBy(
         () -> {
           try {
@@ -67,6 +69,13 @@ final class ShuffleInput implements RecordMaker.Output {
           records.finish();
           return false;
         });
+  }
+
+  /** The same for records as they come out of the main table's shuffle. */
+  Iterator<Tuple2<Integer, InternalRow>> ofUnsorted(
+      IndexRows index, Iterator<InternalRow> parcels) {
+    Consumer<PackedRecord> each = index.oneByOne(records);
+    return of(parcels, parcel -> Parcels.forEach(parcel, each));
   }
 
   private <T> Iterator<Tuple2<Integer, InternalRow>> of(Iterator<T> input, Consumer<T> maker) {

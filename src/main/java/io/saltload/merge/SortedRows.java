@@ -22,6 +22,7 @@ import org.apache.spark.sql.execution.ShuffledRowRDD;
 import org.apache.spark.sql.execution.UnsafeRowSerializer;
 import org.apache.spark.sql.execution.metric.SQLShuffleReadMetricsReporter;
 import org.apache.spark.util.ThreadUtils;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.concurrent.duration.Duration;
 import scala.reflect.ClassTag;
@@ -35,6 +36,9 @@ public final class SortedRows {
   private final RegionPartitioner lanes;
   private final List<TaskRange> ranges;
   private final ShuffleDependency<Object, InternalRow, InternalRow> shuffle;
+
+  /** Null until the rows have been drained. */
+  private @Nullable Tallies tallies;
 
   /** The tallies of all tasks, and each sink's result. */
   public record Drained<R>(Tallies tallies, List<R> results) implements Serializable {
@@ -75,16 +79,23 @@ public final class SortedRows {
         priorKeys);
   }
 
-  /** The rows of an index, from another sort of these. {@code found} are those that a scan has. */
+  /**
+   * The rows of an index, from another pass over these. {@code found} are those that a scan has.
+   */
   public SortedRows derive(IndexRows index, RegionPartitioner partitioner, JavaRDD<PriorKey> found)
       throws IOException {
     int slices = batch.slices().size();
+    boolean sorts = tallies == null || !index.needsNoMerge(tallies);
     return new SortedRows(
         index.spec(),
         partitioner,
         read(ranges.stream().filter(range -> !lanes.isSide(range)).toList())
             .mapPartitionsToPair(
-                in -> new ShuffleInput(partitioner, slices).ofIndex(index, RecordSorter.open(in))),
+                in ->
+                    sorts
+                        ? new ShuffleInput(partitioner, slices)
+                            .ofIndex(index, RecordSorter.open(in))
+                        : new ShuffleInput(partitioner, slices).ofUnsorted(index, in)),
         found);
   }
 
@@ -127,6 +138,7 @@ public final class SortedRows {
               .reduce(Drained::add));
     }
     all.tallies().requireWhole();
+    tallies = all.tallies();
     return all;
   }
 

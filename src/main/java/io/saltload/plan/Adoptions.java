@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -138,11 +139,15 @@ public final class Adoptions {
                       .filter(list -> !ids.containsKey(list.timestamp()))
                       .toList())
               .plusKeyLists(rebuilt.getOrDefault(entry.slice().toString(), List.of())));
-      // What a rejected row kept has an older timestamp, so the next load has to look for it.
+      // What a rejected row kept has an older timestamp, so no list can vouch for the slice.
       if (audit.ownsKeys()
           && rebuilt.containsKey(entry.slice().toString())
-          && (!entry.isWhole() || entry.load().origin() == Load.Origin.SOURCE_AND_EARLIER_LOAD)) {
-        draft.put(entry.slice(), history.trail(entry.slice()).suspect(true));
+          && mayHaveKeptRows(entry)) {
+        ReplacingAudit.lose(
+            Objects.requireNonNull(draft.get(entry.slice())),
+            entry.slice(),
+            history.trail(entry.slice()).suspect(true),
+            draft);
       }
     }
     List<RunFiles> putBack = history.listsOf(JobList.Kind.PUT_BACK);
@@ -152,6 +157,11 @@ public final class Adoptions {
           .put(Slice.WHOLE, history.trail(Slice.WHOLE).withoutUndo());
     }
     return draft.done();
+  }
+
+  private static boolean mayHaveKeptRows(Entry entry) {
+    return entry.load().origin() == Load.Origin.SOURCE_AND_EARLIER_LOAD
+        || (!entry.isWhole() && entry.footprint().wholeRows() > 0);
   }
 
   /** The history of a renamed job, which may have loaded under both names. */

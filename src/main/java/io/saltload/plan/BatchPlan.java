@@ -13,8 +13,6 @@ import io.saltload.source.SourceSlice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param marksNulls whether a NULL has to hide a value that the table may have
  * @param spared the cells that it must not write over, if there can be any
  * @param changes null unless the job writes only what has changed
- * @param rechecked the slices for which key lists are not enough. Their index rows are found by a
- *     scan, and if they are events, every cell is read back
  */
 public record BatchPlan(
     List<Slice> slices,
@@ -40,7 +36,22 @@ public record BatchPlan(
     Saving saving,
     @Nullable LaterCells spared,
     @Nullable ChangeRule changes,
-    Set<Slice> rechecked) {
+    Recheck rechecked) {
+  /**
+   * What key lists are not enough for.
+   *
+   * @param slices their index rows are found by a scan, and if they are events, every cell is read
+   *     back
+   * @param retiredBefore that scan also removes the rows of earlier slices, which a restore may
+   *     have brought back
+   */
+  public record Recheck(Collection<Slice> slices, @Nullable Slice retiredBefore) {
+    public static final Recheck NONE = new Recheck(List.of(), null);
+
+    public boolean isEmpty() {
+      return slices.isEmpty();
+    }
+  }
 
   /** Where the rows come from. */
   public sealed interface Rows {}
@@ -126,7 +137,7 @@ public record BatchPlan(
         Saving.NOTHING,
         null,
         null,
-        Set.of());
+        Recheck.NONE);
   }
 
   public BatchPlan plus(List<PriorKeys> more) {
@@ -161,11 +172,18 @@ public record BatchPlan(
         rechecked);
   }
 
-  public BatchPlan rechecking(Collection<Slice> more) {
-    Set<Slice> all = new TreeSet<>(rechecked);
-    all.addAll(more);
+  public BatchPlan with(Recheck more) {
     return new BatchPlan(
-        slices, rows, firstTimestamp, keyRule, marksNulls, priorKeys, saving, spared, changes, all);
+        slices,
+        rows,
+        firstTimestamp,
+        keyRule,
+        marksNulls,
+        priorKeys,
+        saving,
+        spared,
+        changes,
+        more);
   }
 
   /** The timestamp of the load whose rows it leaves in place where they are the same, or 0. */

@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Each slice is laid over the earlier ones, so order matters: a slice waits for the one before it,
@@ -156,7 +155,7 @@ record ChangeLoads(Job job) implements LoadPolicy {
         saves ? BatchPlan.Saving.OVERWRITTEN_CELLS : BatchPlan.Saving.NOTHING,
         null,
         null,
-        Set.of());
+        BatchPlan.Recheck.NONE);
   }
 
   /** A row of NULLs is a change too: it clears what earlier slices wrote. */

@@ -14,7 +14,6 @@ import io.saltload.problem.SampledCount;
 import io.saltload.source.SourceSlice;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Events load in any order, since the cell with the latest time wins whenever it arrives. */
@@ -47,7 +46,7 @@ record EventLoads() implements LoadPolicy, Transition {
         BatchPlan.Saving.NOTHING,
         null,
         null,
-        history.entriesOf(slices).stream().map(Entry::slice).collect(Collectors.toSet()));
+        new BatchPlan.Recheck(history.entriesOf(slices).stream().map(Entry::slice).toList(), null));
   }
 
   @Override

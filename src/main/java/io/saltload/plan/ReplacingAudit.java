@@ -49,7 +49,7 @@ interface ReplacingAudit extends AuditPolicy {
   }
 
   /** An unfinished undo keeps its rows, with which it can still put the table right. */
-  private static void lose(Entry entry, Slice scope, Trail trail, History.Draft draft) {
+  static void lose(Entry entry, Slice scope, Trail trail, History.Draft draft) {
     if (entry.isUndoing()) {
       draft.put(scope, trail);
     } else {

@@ -9,7 +9,6 @@ import io.saltload.ledger.UndoPoint;
 import io.saltload.merge.MergeSpec;
 import io.saltload.source.SourceSlice;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ record ReplacingLoad(ReplacingAudit audit, int keepLoads) implements Transition 
         keepLoads > 0 ? BatchPlan.Saving.LOADED_ROWS : BatchPlan.Saving.NOTHING,
         null,
         null,
-        Set.of());
+        BatchPlan.Recheck.NONE);
   }
 
   @Override

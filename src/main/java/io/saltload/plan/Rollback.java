@@ -6,7 +6,6 @@ import io.saltload.ledger.RunFiles;
 import io.saltload.merge.LaterCells;
 import io.saltload.merge.MergeSpec;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ public record Rollback(
         BatchPlan.Saving.NOTHING,
         spared,
         null,
-        Set.of());
+        BatchPlan.Recheck.NONE);
   }
 
   public boolean putsRowsBack() {

@@ -2,9 +2,11 @@ package io.saltload.shuffle;
 
 import io.saltload.cell.ByteSink;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -67,6 +69,17 @@ public final class Parcels {
       count++;
     }
     return count;
+  }
+
+  public static void forEach(InternalRow row, Consumer<PackedRecord> action) {
+    try {
+      byte[] parcel = fromRow(row);
+      for (int from = FIRST; from < parcel.length; from = next(parcel, from)) {
+        action.accept(recordAt(parcel, from));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Each record in an array of its own. */

@@ -62,6 +62,30 @@ class IndexTablesTest {
   }
 
   @Test
+  void theRepairOfARestoredIndexAlsoRemovesRetiredSlices() {
+    Shop hourly = new Shop();
+
+    hourly.target += ", retain: 1h";
+    hourly.extra =
+        "indexes: [{table: %s, rowkey: {separator: _, parts: [colour, k, {slice: yyyyMMddHH}]}, create: {regions: 1}}]"
+            .formatted(index);
+    ClusterStore store = new ClusterStore(hourly, index);
+    for (int hour = 7; hour <= 8; hour++) {
+      hourly.cluster.sql(
+          "INSERT INTO %s PARTITION (dt='20200304', hr='0%d') VALUES ('a','red',1)"
+              .formatted(hourly.name, hour));
+    }
+    hourly.command("run", "--slice", "2020-03-04T07").exits(0);
+    store.takeSnapshot();
+    hourly.command("run", "--slice", "2020-03-04T08").exits(0);
+    store.restoreSnapshot();
+
+    hourly.command("backfill", "--from", "2020-03-04T08", "--to", "2020-03-04T08").exits(0);
+
+    assertThat(hourly.hbase(index)).containsOnlyKeys("red_a_2020030408");
+  }
+
+  @Test
   void noTableIsMadeUnlessAllChecksPass() {
     indexBy("colour, k", "");
     shop.hive(7, "('a','red',1), ('b','dark_red',2)");

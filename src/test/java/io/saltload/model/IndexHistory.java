@@ -195,7 +195,7 @@ public final class IndexHistory {
 
   private boolean needsAttention() {
     World.Outcome status = run(Invocation.onRange("status", 1, DAYS).with("--check"), false);
-    return status.exit() == 3;
+    return status.exit() != 0;
   }
 
   /** A rejected row is not compared, so what the tables keep for it may differ. */

@@ -112,6 +112,18 @@ class IndexesTest {
   }
 
   @Test
+  void anIndexThatCameBackIsScannedForSlicesThatItDidNotHave() {
+    Script script = job("separate", 1).loads(1, "a=1").then(world -> world.index(1).takeSnapshot());
+    script.with(it -> it.indexes = 0).loads(1, "b=1").then(world -> world.index(1).truncate());
+    script
+        .with(it -> it.indexes = 1)
+        .loads(2, "a=1")
+        .then(world -> world.index(1).restoreSnapshot());
+
+    assertIndexed(script.does("run 1"), 1);
+  }
+
+  @Test
   void adoptedRowsRaiseAnAlertUntilTheyAreIndexed() {
     Script script = job("separate", 1).otherWrites("a#1", "old").has(1, "a=1").does("adopt");
 

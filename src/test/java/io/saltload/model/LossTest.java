@@ -17,7 +17,7 @@ class LossTest {
     Script job =
         Script.of("separate").with(it -> it.dayInKey = false).loads(1, "a b c").loads(1, "!a b c");
 
-    job.then(MemoryWorld::loseWorkDir).does("adopt").has(1, "b c");
+    job.then(MemoryWorld::loseWorkDir).does("adopt").alerts("lost").has(1, "b c");
 
     job.fails("run 1", 2, "LOAD_LOST", "such as a")
         .then(MemoryWorld::truncate)

@@ -135,13 +135,20 @@ final class MemoryDataPath implements DataPath, JobSource {
       fuse.before();
       IndexRows rows = IndexRows.of(index.getKey(), merged.spec(), lifetimes.families());
       MemoryShuffle shuffle = new MemoryShuffle(plan.slices().size());
-      rows.into(shuffle.maker).drain(merged.shuffle().sorted());
+      if (rows.needsNoMerge(merged.tallies())) {
+        merged.shuffle().records.forEach(rows.oneByOne(shuffle.maker));
+      } else {
+        rows.merging(shuffle.maker).drain(merged.shuffle().sorted());
+      }
       if (!plan.rechecked().isEmpty()) {
         new StoredIndexRows(
                 MemoryScans.of(index.getValue().table()),
                 ONLY_REGION,
                 rows.spec(),
-                rows.scanLoads(plan.rechecked(), model.is("separate")))
+                rows.wanted(
+                    plan.rechecked().slices(),
+                    plan.rechecked().retiredBefore(),
+                    model.is("separate")))
             .forEachRemaining(shuffle.maker::priorKey);
       }
       derived.put(

@@ -20,7 +20,7 @@ import java.util.List;
 final class MemoryShuffle implements RecordMaker.Output {
   final RecordMaker maker;
   final Tallies tallies;
-  private final List<PackedRecord> records = new ArrayList<>();
+  final List<PackedRecord> records = new ArrayList<>();
 
   MemoryShuffle(int slices) {
     maker = new RecordMaker(slices, this);
