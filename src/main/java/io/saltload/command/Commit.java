@@ -77,6 +77,8 @@ final class Commit {
     requireSourceUnchanged(plan);
     batch.seal();
     audit.requireNoLossSince(found, plan.slices());
+    // Another job may have taken the same table for an index while the files were written.
+    new IndexRules(services).requireNewOnesEmpty(found.history());
     batch.prepareTable();
     History next =
         new IndexRules(services)

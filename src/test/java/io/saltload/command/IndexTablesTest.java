@@ -86,6 +86,19 @@ class IndexTablesTest {
   }
 
   @Test
+  void ofTwoJobsThatStartOnOneIndexTheSlowerIsRefused() {
+    indexBy("colour, k", "");
+    Shop other = new Shop().slicesAre("snapshots").hive(7, "('b','red',2)");
+    other.extra = shop.extra;
+
+    shop.hive(7, "('a','red',1)")
+        .runUntil("check", () -> other.run(7).exits(0), 7)
+        .fails(2, "UNKNOWN_ROWS", "red_b");
+
+    assertThat(shop.hbase(index)).containsOnlyKeys("red_b");
+  }
+
+  @Test
   void noTableIsMadeUnlessAllChecksPass() {
     indexBy("colour, k", "");
     shop.hive(7, "('a','red',1), ('b','dark_red',2)");
