@@ -7,9 +7,11 @@ import io.saltload.job.Source.ColumnMatch;
 import io.saltload.source.Plans;
 import io.saltload.source.acid.LiveRows;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -159,19 +161,47 @@ public record FileScan(
     if (finer == null) {
       return layout;
     }
-    int[] times =
-        columns
-            .distinct()
-            .filter(
-                at ->
-                    !finer.fields().get(at).equals(layout.fields().get(at))
-                        && finer.fields().get(at).mayHaveExtraDigits())
-            .toArray();
-    return times.length > 0
-            && new DecodedFiles(session, conf, finer, files, times, new StructType())
-                .haveExtraDigits()
+    return haveExtraDigits(
+            session,
+            layout,
+            files,
+            columns
+                .distinct()
+                .filter(at -> !finer.fields().get(at).equals(layout.fields().get(at))),
+            conf)
         ? finer
         : layout;
+  }
+
+  /** For files that Spark's own scan is going to read. It runs a Spark job if they can have any. */
+  public static boolean haveExtraDigits(SparkSession session, List<DataFile> files, String column) {
+    Configuration conf = strictSettings(session);
+    return new FileLayouts(conf, session.sessionState().conf(), ZoneOffset.UTC, null)
+        .group(files).entrySet().stream()
+            .anyMatch(
+                alike -> {
+                  List<StoredField> fields = alike.getKey().fields();
+                  return haveExtraDigits(
+                      session,
+                      alike.getKey(),
+                      alike.getValue(),
+                      IntStream.range(0, fields.size())
+                          .filter(at -> fields.get(at).name().equalsIgnoreCase(column)),
+                      conf);
+                });
+  }
+
+  private static boolean haveExtraDigits(
+      SparkSession session,
+      FileLayout layout,
+      List<DataFile> files,
+      IntStream columns,
+      Configuration conf) {
+    FileLayout finest = Objects.requireNonNullElse(layout.finer(), layout);
+    int[] times = columns.filter(at -> finest.fields().get(at).mayHaveExtraDigits()).toArray();
+    return times.length > 0
+        && new DecodedFiles(session, conf, finest, files, times, new StructType())
+            .haveExtraDigits();
   }
 
   /** As an expression, the conversion joins the code that Spark generates for the scan. */

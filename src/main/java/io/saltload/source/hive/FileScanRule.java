@@ -10,6 +10,7 @@ import io.saltload.source.file.Storage;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -70,23 +71,27 @@ final class FileScanRule extends Rule<LogicalPlan> {
 
   private Optional<LogicalPlan> replace(ScanSite site, Set<ExprId> lossy) {
     Optional<FolderTable> found = FolderTable.of(session, site.leaf()).map(all -> all.pruned(site));
+    boolean isReadBySpark =
+        found
+            .filter(
+                table ->
+                    !usesHiddenColumn(site, table)
+                        && table.folders().stream().allMatch(folder -> folder.storage() != null))
+            .isEmpty();
     if (digits != 6) {
       found.ifPresentOrElse(
-          table -> UnreadDigits.check(session, site, table),
+          table -> UnreadDigits.check(session, site, table, isReadBySpark),
           () -> UnreadDigits.checkDeclared(site));
     }
-    if (found.isEmpty() || usesHiddenColumn(site, found.get())) {
+    if (isReadBySpark) {
       return Optional.empty();
     }
-    FolderTable table = found.get();
+    FolderTable table = found.orElseThrow();
     Listings listings = new Listings(session.sparkContext().hadoopConfiguration());
     CatalogTable held = table.transactional();
     List<DataFile> files = new ArrayList<>();
     for (Folder folder : table.folders()) {
-      Storage storage = folder.storage();
-      if (storage == null) {
-        return Optional.empty();
-      }
+      Storage storage = Objects.requireNonNull(folder.storage());
       (held == null
               ? listings.dataFiles(folder.path())
               : transactional.files(held, folder.path()).withRows())

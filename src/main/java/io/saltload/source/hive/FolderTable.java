@@ -74,16 +74,34 @@ record FolderTable(
     }
     if (leaf instanceof LogicalRelation table
         && table.relation() instanceof HadoopFsRelation files
-        && !files.options().contains(ListedFiles.MARK)) {
-      FileIndex index =
-          files.location() instanceof CatalogFileIndex unpruned
-              ? unpruned.filterPartitions(seq(List.of()))
-              : files.location();
-      if (index instanceof PartitioningAwareFileIndex listed) {
-        return Optional.of(ofSpark(session, table, files, listed));
-      }
+        && !files.options().contains(ListedFiles.MARK)
+        && indexOf(files) instanceof PartitioningAwareFileIndex listed) {
+      return Optional.of(ofSpark(session, table, files, listed));
     }
     return Optional.empty();
+  }
+
+  static FileIndex indexOf(HadoopFsRelation files) {
+    return files.location() instanceof CatalogFileIndex unpruned
+        ? unpruned.filterPartitions(seq(List.of()))
+        : files.location();
+  }
+
+  /** Nothing unless the files are ORC or Parquet. */
+  static Optional<Storage> storage(HadoopFsRelation files, Map<String, String> options) {
+    return Stream.of(Format.ORC, Format.PARQUET)
+        .filter(
+            format ->
+                files.fileFormat().getClass()
+                    == (format == Format.ORC ? OrcFileFormat.class : ParquetFileFormat.class))
+        .map(
+            format ->
+                new Storage(
+                    format.serde(),
+                    format.inputFormat(),
+                    options,
+                    CharVarcharUtils.getRawSchema(files.dataSchema())))
+        .findFirst();
   }
 
   /** Without the folders that a condition of the site rules out. */
@@ -213,16 +231,7 @@ record FolderTable(
     boolean ordinary =
         index instanceof InMemoryFileIndex
             && options.keySet().stream().noneMatch(option -> option.matches(SPARK_ONLY_OPTIONS));
-    Storage storage =
-        Stream.of(Format.ORC, Format.PARQUET)
-            .filter(format -> ordinary)
-            .filter(
-                format ->
-                    files.fileFormat().getClass()
-                        == (format == Format.ORC ? OrcFileFormat.class : ParquetFileFormat.class))
-            .map(format -> new Storage(format.serde(), format.inputFormat(), options, columns))
-            .findFirst()
-            .orElse(null);
+    Storage storage = storage(files, options).filter(any -> ordinary).orElse(null);
     List<Folder> folders =
         files.partitionSchema().isEmpty()
             ? list(index.rootPaths()).stream()

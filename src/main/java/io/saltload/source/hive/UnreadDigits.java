@@ -7,11 +7,16 @@ import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
 import io.saltload.source.Plans;
+import io.saltload.source.file.DataFile;
+import io.saltload.source.file.FileScan;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -19,6 +24,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat;
 import org.apache.spark.sql.execution.datasources.json.JsonFileFormat;
 import org.apache.spark.sql.types.ArrayType;
@@ -50,8 +56,8 @@ final class UnreadDigits {
     }
   }
 
-  /** For CSV and JSON, it runs a Spark job. */
-  static void check(SparkSession session, ScanSite site, FolderTable table) {
+  /** If Spark's own scan reads the table, it may run a Spark job. */
+  static void check(SparkSession session, ScanSite site, FolderTable table, boolean isReadBySpark) {
     List<String> partitionNames = List.of(table.partitionColumns().fieldNames());
     for (Attribute column : site.columns()) {
       if (asText(column.dataType()).equals(column.dataType())) {
@@ -59,10 +65,35 @@ final class UnreadDigits {
       }
       if (partitionNames.contains(column.name())
           ? table.folders().stream().anyMatch(folder -> FINE_TIME.matcher(folder.values()).find())
-          : isInText(session, site, column, partitionNames)) {
+          : isReadBySpark
+              && (isInText(session, site, column, partitionNames)
+                  || isInColumnarFiles(session, site, table, column))) {
         throw refusal("The column %s of %s has times with".formatted(column.name(), table.name()));
       }
     }
+  }
+
+  private static boolean isInColumnarFiles(
+      SparkSession session, ScanSite site, FolderTable table, Attribute column) {
+    if (!(site.leaf() instanceof LogicalRelation relation
+        && relation.relation() instanceof HadoopFsRelation files
+        && FolderTable.indexOf(files) instanceof PartitioningAwareFileIndex index)) {
+      return false;
+    }
+    Set<Path> folders = table.folders().stream().map(Folder::path).collect(Collectors.toSet());
+    List<DataFile> read =
+        FolderTable.storage(files, table.sparkOptions()).stream()
+            .flatMap(
+                storage ->
+                    list(index.allFiles()).stream()
+                        .filter(
+                            file ->
+                                file.getLen() > 0
+                                    && (table.partitionColumns().isEmpty()
+                                        || folders.contains(file.getPath().getParent())))
+                        .map(file -> new DataFile(file, InternalRow.empty(), storage)))
+            .toList();
+    return FileScan.haveExtraDigits(session, read, column.name());
   }
 
   private static boolean isInText(

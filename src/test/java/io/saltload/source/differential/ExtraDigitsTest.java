@@ -40,6 +40,7 @@ import org.apache.orc.Writer;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Timestamps with nine digits after the second, which Spark's own type cannot hold. */
@@ -124,6 +125,25 @@ class ExtraDigitsTest {
 
     assertThat(problem.code()).isEqualTo(ErrorCode.EXTRA_DIGITS);
     assertThat(times(source + ", timestamp_digits: 6")).containsExactly(SIX, SIX, TIMES.get(2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "orc, recursiveFileLookup true, ''",
+    "parquet, pathGlobFilter '*', ''",
+    "parquet, mergeSchema true, WHERE _metadata.file_size > 0"
+  })
+  void soAreColumnarFilesThatAreLeftToSpark(String format, String option, String where) {
+    String table = "nine_left_" + option.split(" ")[0];
+    CLUSTER.sql(
+        "CREATE TABLE %s (id INT, t TIMESTAMP) USING %s OPTIONS (%s) LOCATION '%s'"
+            .formatted(table, format, option, CLUSTER.folder().resolve("nine_" + format)));
+    String source = "sql: \"SELECT id, t FROM %s %s\"".formatted(table, where);
+
+    assertThat(ErrorClassifier.problems(catchThrowable(() -> times(source))))
+        .map(Problem::code)
+        .containsExactly(ErrorCode.EXTRA_DIGITS);
+    assertThat(times(source + ", timestamp_digits: 6")).hasSize(TIMES.size());
   }
 
   @ParameterizedTest
