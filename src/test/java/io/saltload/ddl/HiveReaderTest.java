@@ -64,6 +64,24 @@ class HiveReaderTest {
   }
 
   @Test
+  void readsBytesAndTheEmptyQualifier() throws Exception {
+    String columns = "flag, small, medium, big, single, dbl, str, bin";
+    String job =
+        Samples.job(
+            folder,
+            "parts: {column: id, encoding: bytes}",
+            target(
+                "hive_bytes",
+                "encoding: bytes, families: {d: [%s], e: [{column: medium, name: ''}]}"
+                    .formatted(columns)));
+
+    assertThat(loadAndRead(job))
+        .containsExactlyInAnyOrderElementsOf(
+            Samples.query(
+                "SELECT id, flag, small, medium, if(medium IS NULL, map(), map('', medium)), big, single, dbl, str, bin FROM readers.samples"));
+  }
+
+  @Test
   void readsFamiliesAsMapsAndQualifiersWithQuotes() throws Exception {
     String families =
         "{t: {entries: tags}, b: {entries: tags, encoding: hive-binary},"

@@ -32,6 +32,27 @@ class SparkReaderTest {
   }
 
   @Test
+  void readsBytesAndTheEmptyQualifier() throws IOException {
+    String columns = "flag, small, medium, single, dbl, str, bin, day, ms";
+    String job =
+        Samples.job(
+            folder,
+            "parts: {column: id, encoding: bytes}",
+            "table: spark_bytes, encoding: bytes, create: {regions: 1}, families: {d: [%s, {column: big, name: ''}]}"
+                .formatted(columns));
+
+    assertThat(loadAndRead(job, "id, big, " + columns))
+        .containsExactlyInAnyOrderElementsOf(
+            Samples.query("SELECT id, big, %s FROM readers.samples".formatted(columns)));
+    assertThat(
+            Cli.run("scan", job, "id=42", "--format", "csv", "--columns", "big,medium")
+                .exits(0)
+                .out()
+                .lines())
+        .containsExactly("big,medium", "9000000000,42");
+  }
+
+  @Test
   void readsTextCellsAsStringsAndAKeyWithZeroBytesWhole() throws IOException {
     String job =
         Samples.job(
