@@ -28,7 +28,7 @@ import java.util.TreeMap;
 record IndexProbes(JobServices services) {
   /** An index is the job's alone, so every column of its table counts. */
   static List<ColumnName> allColumns(Lifetimes table) {
-    return table.families().stream().map(family -> new ColumnName(family.name(), null)).toList();
+    return ColumnName.allIn(table.families());
   }
 
   /** The indexes that loads have written to. */

@@ -23,11 +23,12 @@ final class SliceStates {
       JobServices services, History history, List<SourceSlice> sources, String mapping, long now)
       throws IOException {
     AuditPolicy policy = services.policy().audit();
-    new IndexRules(services).requireNewOnesEmpty(history);
+    IndexRules indexes = new IndexRules(services);
+    indexes.requireNewOnesEmpty(history);
     List<SliceResult> states =
         sources.stream()
             .map(source -> policy.stateOf(history, source, mapping, now))
-            .map(slice -> new IndexRules(services).stateOf(history, slice, mapping))
+            .map(slice -> indexes.stateOf(history, slice, mapping))
             .toList();
     boolean dependsOnOlder =
         IntStream.range(0, sources.size())

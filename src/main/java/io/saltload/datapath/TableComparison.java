@@ -76,10 +76,7 @@ record TableComparison(
       List<RegionDifferences> all = new ArrayList<>(inOrder(drained));
       Map<String, Differences> byIndex = new TreeMap<>();
       for (HBaseTarget index : plan.rechecked().isEmpty() ? List.<HBaseTarget>of() : indexes) {
-        List<ColumnName> families =
-            index.inspect().families().stream()
-                .map(family -> new ColumnName(family.name(), null))
-                .toList();
+        List<ColumnName> families = ColumnName.allIn(index.inspect().families());
         log.phase("compare", "with " + index.table().existing().name());
         Regions own = index.regions();
         BatchSorter.OfIndex sorted = sorter.sortIndex(input, rows, index, own, true);

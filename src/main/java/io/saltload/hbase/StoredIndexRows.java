@@ -37,8 +37,7 @@ public final class StoredIndexRows extends AbstractIterator<PriorKey> {
       Table table, Regions.Region region, MergeSpec spec, IndexRows.Wanted wanted)
       throws IOException {
     this.wanted = wanted;
-    List<ColumnName> families =
-        spec.families().stream().map(family -> new ColumnName(family.name(), null)).toList();
+    List<ColumnName> families = ColumnName.allIn(spec.families());
     names = new StoredCells(families);
     FilterList marked = new FilterList(FilterList.Operator.MUST_PASS_ONE);
     for (ColumnName family : families) {

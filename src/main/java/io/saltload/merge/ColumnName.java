@@ -40,6 +40,11 @@ public record ColumnName(String family, @Nullable String qualifier) implements S
                     : names.contains(column) || names.contains(column.wholeFamily()));
   }
 
+  /** Every column of a table that has these families. */
+  public static List<ColumnName> allIn(List<MergeSpec.Family> families) {
+    return families.stream().map(family -> new ColumnName(family.name(), null)).toList();
+  }
+
   public ColumnName wholeFamily() {
     return new ColumnName(family, null);
   }

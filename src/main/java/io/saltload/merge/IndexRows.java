@@ -30,8 +30,7 @@ public record IndexRows(String table, MergeSpec main, MergeSpec spec) implements
     }
     loads.add(
         new PriorLoad(PriorLoad.Role.LEFT_OUT, "", Slice.WHOLE, 0, 0, List.of(), 0, List.of()));
-    List<ColumnName> all =
-        families.stream().map(family -> new ColumnName(family.name(), null)).toList();
+    List<ColumnName> all = ColumnName.allIn(families);
     for (int slice = 0; slice < main.slices().size(); slice++) {
       loads.add(replaced(main.firstTimestamp() - 1, slice, all));
     }

@@ -53,10 +53,7 @@ public record PriorLoad(
 
   /** Reads the start of one of its entries, up to the columns. */
   long readDigest(VarintReader entry) {
-    long digest =
-        readIf(MergeSpec.digestNumber(columns), entry)
-            ? entry.fixedLong()
-            : MergedRow.Written.NO_DIGEST;
+    long digest = readOnlyDigest(entry);
     if (readIf(MergeSpec.indexNumber(columns), entry)) {
       entry.skipField();
     }
@@ -65,12 +62,16 @@ public record PriorLoad(
 
   /** The same, for {@link MergedRow.Written#indexKeys}. */
   byte[] readIndexKeys(VarintReader entry) {
-    if (readIf(MergeSpec.digestNumber(columns), entry)) {
-      entry.fixedLong();
-    }
+    readOnlyDigest(entry);
     return readIf(MergeSpec.indexNumber(columns), entry)
         ? entry.field()
         : MergedRow.Written.NOT_INDEXED;
+  }
+
+  private long readOnlyDigest(VarintReader entry) {
+    return readIf(MergeSpec.digestNumber(columns), entry)
+        ? entry.fixedLong()
+        : MergedRow.Written.NO_DIGEST;
   }
 
   private static boolean readIf(int number, VarintReader entry) {
