@@ -17,6 +17,7 @@ public record Alert(
     LOST,
     PARTLY_LOADED,
     NEEDS_REPLAY,
+    NOT_ERASED,
     FAR_FUTURE,
     LATE,
     MISSING,

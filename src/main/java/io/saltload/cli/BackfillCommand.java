@@ -40,7 +40,7 @@ final class BackfillCommand extends JobCommand {
       names = "--batch",
       paramLabel = "SLICES",
       description = "Load at most this many slices in one Spark job. Default: ${DEFAULT-VALUE}.")
-  private int batchSlices = 168;
+  private int batchSlices = Backfill.Options.DEFAULT.batchSlices();
 
   @Option(
       names = "--compaction-wait",
@@ -48,7 +48,7 @@ final class BackfillCommand extends JobCommand {
       converter = DurationConverter.class,
       description =
           "Between batches, wait at most this long for HBase to compact regions. Default: 30m.")
-  private Duration compactionWait = Duration.ofMinutes(30);
+  private Duration compactionWait = Backfill.Options.DEFAULT.compactionWait();
 
   @Override
   CommandOptions options() {

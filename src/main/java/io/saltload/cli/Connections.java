@@ -10,11 +10,15 @@ import io.saltload.hbase.HBaseClient;
 import io.saltload.job.Job;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One command's Spark session and its bounded way to HBase. Neither starts before it is used. */
 final class Connections implements AutoCloseable {
   private final Clusters clusters;
   private final HBaseClient hbase;
+
+  private final List<HBaseClient> ofJobs = new CopyOnWriteArrayList<>();
 
   Connections(Progress progress) {
     clusters = new Clusters(progress);
@@ -29,16 +33,19 @@ final class Connections implements AutoCloseable {
     return hbase;
   }
 
+  /** Jobs share the connection, but one whose regions do not answer holds up no other. */
   JobServices servicesFor(Job job, CommandOptions options, RunLog log, Clock clock)
       throws IOException {
-    return ClusterServices.of(clusters, hbase, job, options, log, clock);
+    HBaseClient own = hbase.withOwnWaits(log::say);
+    ofJobs.add(own);
+    return ClusterServices.of(clusters, own, job, options, log, clock);
   }
 
   /** A connection to an HBase that has stopped answering can take minutes to close. */
   @Override
   public void close() {
     hbase.shutDown();
-    if (hbase.isUnreachable()) {
+    if (hbase.isUnreachable() || ofJobs.stream().anyMatch(HBaseClient::isUnreachable)) {
       clusters.abandonHBase();
     }
     clusters.close();

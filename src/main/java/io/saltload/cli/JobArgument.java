@@ -6,6 +6,7 @@ import io.saltload.job.JobFile;
 import io.saltload.plan.Suggestions;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import io.saltload.problem.Printable;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -47,6 +48,13 @@ final class JobArgument {
   }
 
   Job read() throws IOException {
+    if (JobFiles.isFolder(name)) {
+      throw new Failure(
+          ErrorCode.BAD_ARGUMENT,
+          "%s is a folder, and this command takes one job file.".formatted(Printable.text(name)),
+          "Name the file. To bring all of the folder's jobs up to date: "
+              + suggestions(false).command("sync"));
+    }
     return open(name).job(variables.values());
   }
 

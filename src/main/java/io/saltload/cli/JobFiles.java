@@ -1,9 +1,13 @@
 package io.saltload.cli;
 
 import io.saltload.command.ErrorClassifier;
+import io.saltload.command.JobVariants;
+import io.saltload.hbase.HBaseClient;
 import io.saltload.hbase.HBaseSettings;
 import io.saltload.job.Job;
 import io.saltload.job.JobFile;
+import io.saltload.ledger.RecordedJob;
+import io.saltload.plan.Suggestions;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
@@ -11,12 +15,14 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +46,63 @@ final class JobFiles {
    */
   record Opened(
       String name, @Nullable JobFile file, Map<String, String> given, List<Problem> problems) {}
+
+  /** A job, or with no {@code job}, a file that gives none because of its {@code problems}. */
+  record Found(String file, @Nullable Job job, List<String> setOptions, List<Problem> problems) {
+    static Found broken(String file, List<Problem> problems) {
+      return new Found(file, null, List.of(), problems);
+    }
+
+    Suggestions suggestions(boolean viaPuts) {
+      return JobArgument.suggestions(file, setOptions, viaPuts);
+    }
+  }
+
+  /** A file with variables stands for all of its jobs that the ledger knows. */
+  List<Found> jobs(HBaseClient hbase, Function<Throwable, List<Problem>> explain) {
+    List<Found> found = new ArrayList<>();
+    Map<String, String> filesByJob = new HashMap<>();
+    for (Opened opened : open()) {
+      JobFile file = opened.file();
+      if (file == null) {
+        found.add(Found.broken(opened.name(), opened.problems()));
+        continue;
+      }
+      try {
+        for (Map<String, String> values :
+            JobVariants.of(
+                file,
+                opened.given(),
+                (namespace, wanted) -> RecordedJob.find(hbase, namespace, wanted))) {
+          found.add(jobOf(opened.name(), file, values, filesByJob, explain));
+        }
+      } catch (IOException | RuntimeException e) {
+        found.add(Found.broken(opened.name(), explain.apply(e)));
+      }
+    }
+    return found;
+  }
+
+  private static Found jobOf(
+      String name,
+      JobFile file,
+      Map<String, String> values,
+      Map<String, String> filesByJob,
+      Function<Throwable, List<Problem>> explain) {
+    try {
+      Job job = file.job(values);
+      requireFirstOfItsName(job, name, filesByJob);
+      return new Found(
+          name,
+          job,
+          values.entrySet().stream()
+              .flatMap(value -> Stream.of("--set", value.getKey() + "=" + value.getValue()))
+              .toList(),
+          List.of());
+    } catch (RuntimeException e) {
+      return Found.broken(name, explain.apply(e));
+    }
+  }
 
   /** Whether the command line names just this file, and no folder. */
   boolean isOnly(String file) {
@@ -100,6 +163,10 @@ final class JobFiles {
     } catch (IOException | RuntimeException e) {
       into.add(new Opened(name, null, Map.of(), ErrorClassifier.problems(e)));
     }
+  }
+
+  static boolean isFolder(String name) throws IOException {
+    return children(name) != null;
   }
 
   private static boolean isYaml(String name) {

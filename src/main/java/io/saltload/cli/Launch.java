@@ -12,7 +12,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.ParseResult;
 
@@ -42,14 +41,14 @@ public final class Launch implements Launcher.Commands {
 
   /** Mistakes are left to the driver, which also puts them in the report. */
   @Override
-  public Optional<String> jobFile(List<String> arguments) {
+  public List<String> jobFiles(List<String> arguments) {
     CommandLine line = new CommandLine(new Main(Clock.systemUTC())).setExpandAtFiles(false);
     line.getSubcommands().values().forEach(it -> it.getCommandSpec().parser().collectErrors(true));
     ParseResult command = line.parseArgs(arguments.toArray(String[]::new)).subcommand();
     return command.matchedPositionals().stream()
-        .filter(positional -> positional.paramLabel().equals("JOB"))
+        .filter(positional -> positional.paramLabel().matches("JOB|FILE_OR_FOLDER"))
         .flatMap(positional -> positional.originalStringValues().stream())
-        .findFirst();
+        .toList();
   }
 
   @Override

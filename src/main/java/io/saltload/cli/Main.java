@@ -3,6 +3,7 @@ package io.saltload.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.command.ErrorClassifier;
+import io.saltload.launch.Launcher;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
@@ -14,6 +15,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.hbase.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -31,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      SyncCommand.class,
       PlanCommand.class,
       RunCommand.class,
       BackfillCommand.class,
@@ -39,6 +42,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ValidateCommand.class,
       UndoCommand.class,
       UnloadCommand.class,
+      EraseCommand.class,
       AdoptCommand.class,
       ForgetCommand.class,
       InitCommand.class,
@@ -69,15 +73,32 @@ public final class Main {
   public static void main(String[] args) {
     // Messages and reports spell numbers the same way on every machine.
     Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
+    Launcher.restoreSparkSettings();
     int code =
         execute(
             args,
             new PrintWriter(System.out, true, UTF_8),
             new PrintWriter(System.err, true, UTF_8));
-    // On YARN even System.exit(0) counts as a failure.
     if (code != 0) {
       System.exit(code);
     }
+    exitAfter(Thread.currentThread());
+  }
+
+  /**
+   * A library may have left a thread that keeps the JVM alive. YARN counts even System.exit(0) as a
+   * failure until the caller of {@link #main} has reported its success, so the exit waits for that.
+   */
+  private static void exitAfter(Thread caller) {
+    Thread exit =
+        new Thread(
+            () -> {
+              Uninterruptibles.joinUninterruptibly(caller);
+              System.exit(0);
+            },
+            "saltload-exit");
+    exit.setDaemon(true);
+    exit.start();
   }
 
   /** Runs a command in this JVM and returns its exit code. */

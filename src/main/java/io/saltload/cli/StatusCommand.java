@@ -1,26 +1,18 @@
 package io.saltload.cli;
 
 import io.saltload.alert.JobStatus;
-import io.saltload.command.JobVariants;
 import io.saltload.command.Status;
 import io.saltload.datapath.CommandOptions;
 import io.saltload.job.Job;
-import io.saltload.job.JobFile;
-import io.saltload.ledger.RecordedJob;
-import io.saltload.plan.Suggestions;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.problem.Problem;
 import io.saltload.report.Report;
 import io.saltload.report.StatusProblems;
 import io.saltload.report.TerminalReport;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -58,27 +50,28 @@ final class StatusCommand extends ReportingCommand {
   @ArgGroup(exclusive = false, heading = "To show a range of one job's slices as a grid:%n")
   private @Nullable RangeOptions range;
 
-  /** A job that is yet to be inspected, or with no {@code job}, a file that gives none. */
-  private record Subject(@Nullable Job job, Suggestions suggest, JobStatus meanwhile) {}
-
   @Override
   List<Problem> work(Connections connections, Report report) {
-    List<Subject> subjects = new ArrayList<>();
-    Map<String, String> filesByJob = new HashMap<>();
-    files.open().forEach(file -> subjects.addAll(subjectsOf(file, connections, filesByJob)));
+    List<JobFiles.Found> subjects = files.jobs(connections.hbase(), this::problemsOf);
     if (range != null && subjects.size() > 1) {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "--from and --to need a single job, and there are %d.".formatted(subjects.size()),
           "Name one job file. If it has variables, pick one job with --set.");
     }
-    Subject first = subjects.get(0);
-    boolean single =
-        subjects.size() == 1 && (range != null || files.isOnly(first.meanwhile().file()));
+    JobFiles.Found first = subjects.get(0);
+    boolean single = subjects.size() == 1 && (range != null || files.isOnly(first.file()));
     if (single && first.job() != null) {
       report.about(first.job());
     }
-    List<JobStatus> jobs = new ArrayList<>(subjects.stream().map(Subject::meanwhile).toList());
+    List<JobStatus> jobs =
+        new ArrayList<>(
+            subjects.stream()
+                .map(
+                    found ->
+                        uninspected(
+                            found, found.job() == null ? found.problems() : List.of(NOT_REACHED)))
+                .toList());
     report.jobs(jobs);
     for (int at = 0; at < subjects.size(); at++) {
       jobs.set(at, inspect(subjects.get(at), connections, report));
@@ -90,67 +83,30 @@ final class StatusCommand extends ReportingCommand {
     return StatusProblems.of(jobs, single, check);
   }
 
-  private List<Subject> subjectsOf(
-      JobFiles.Opened opened, Connections connections, Map<String, String> filesByJob) {
-    JobFile file = opened.file();
-    if (file == null) {
-      return List.of(broken(opened.name(), opened.problems()));
-    }
-    try {
-      return JobVariants.of(
-              file,
-              opened.given(),
-              (namespace, wanted) -> RecordedJob.find(connections.hbase(), namespace, wanted))
-          .stream()
-          .map(values -> subjectOf(opened.name(), file, values, filesByJob))
-          .toList();
-    } catch (IOException | RuntimeException e) {
-      return List.of(broken(opened.name(), problemsOf(e)));
-    }
-  }
-
-  private Subject subjectOf(
-      String name, JobFile file, Map<String, String> values, Map<String, String> filesByJob) {
-    try {
-      Job job = file.job(values);
-      JobFiles.requireFirstOfItsName(job, name, filesByJob);
-      List<String> options =
-          values.entrySet().stream()
-              .flatMap(value -> Stream.of("--set", value.getKey() + "=" + value.getValue()))
-              .toList();
-      return new Subject(
-          job,
-          JobArgument.suggestions(name, options, false),
-          uninspected(name, job.name(), job.target().table(), List.of(NOT_REACHED)));
-    } catch (RuntimeException e) {
-      return broken(name, problemsOf(e));
-    }
-  }
-
-  private Subject broken(String file, List<Problem> problems) {
-    return new Subject(
-        null, new Suggestions(List.of(file), false), uninspected(file, file, "", problems));
-  }
-
-  private JobStatus inspect(Subject subject, Connections connections, Report report) {
+  private JobStatus inspect(JobFiles.Found subject, Connections connections, Report report) {
     Job job = subject.job();
     if (job == null) {
-      return subject.meanwhile();
+      return uninspected(subject, subject.problems());
     }
     CommandOptions options = CommandOptions.reading(CommandOptions.TableUse.PROBE, Duration.ZERO);
     try {
       return Status.of(
           connections.servicesFor(job, options, report, Main.clockOf(spec)),
           range == null ? List.of() : range.of(job),
-          subject.suggest());
+          subject.suggestions(false));
     } catch (Throwable e) { // One job's missing class, an Error, must not hide the other jobs.
-      return uninspected(
-          subject.meanwhile().file(), job.name(), job.target().table(), problemsOf(e));
+      return uninspected(subject, problemsOf(e));
     }
   }
 
-  private JobStatus uninspected(String file, String name, String table, List<Problem> problems) {
-    return JobStatus.uninspected(file, name, table, Main.clockOf(spec).instant(), problems);
+  private JobStatus uninspected(JobFiles.Found found, List<Problem> problems) {
+    Job job = found.job();
+    return JobStatus.uninspected(
+        found.file(),
+        job == null ? found.file() : job.name(),
+        job == null ? "" : job.target().table(),
+        Main.clockOf(spec).instant(),
+        problems);
   }
 
   @Override

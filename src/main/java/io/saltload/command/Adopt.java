@@ -3,7 +3,6 @@ package io.saltload.command;
 import io.saltload.hbase.RowSurvey;
 import io.saltload.hbase.SurveySink;
 import io.saltload.hbase.Territory;
-import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
@@ -31,7 +30,6 @@ import io.saltload.problem.Failure;
 import io.saltload.problem.Printable;
 import io.saltload.problem.SampledCount;
 import java.io.IOException;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,7 +80,7 @@ public final class Adopt {
           "A job of events has nothing to adopt: it never removes a cell, and the latest time wins whoever wrote it.",
           "Load its slices with `run` or `backfill`.");
     }
-    JobDefinition definition = open(services, request);
+    JobDefinition definition = Run.open(services, services.present(), request);
     return dryRun
         ? new Adopt(services, definition, request, null).run(wholeRows)
         : services
@@ -92,16 +90,6 @@ public final class Adopt {
                 Slice.WHOLE,
                 true,
                 lease -> new Adopt(services, definition, request, lease).run(wholeRows));
-  }
-
-  static JobDefinition open(JobServices services, Request request) throws IOException {
-    Job job = services.job();
-    return Run.open(
-        services,
-        job.source()
-            .grain()
-            .sliceAt(LocalDateTime.ofInstant(services.clock().instant(), job.zone())),
-        request);
   }
 
   private Result run(boolean wholeRows) throws IOException {
@@ -150,7 +138,9 @@ public final class Adopt {
         accountedFor(Adoptions.ofRows(found.history(), policy, slices, noRows), found.columns());
     // The next load scans again, in case an old job or a restore has changed the rows meanwhile.
     JobState state = adopted.state().with(UnknownRows.UNCHECKED).withFilled(newest != null);
-    History after = access.record(found.history(), adopted.with(state).definedAs(record));
+    History after =
+        access.record(
+            found.history(), adopted.with(state.with(state.erasure().inDoubt())).definedAs(record));
     return result(
         after.entries().values().stream().filter(entry -> entry.is(State.Is.ADOPTED)),
         scanned.found());
@@ -177,7 +167,9 @@ public final class Adopt {
     Scanned scanned =
         scan(new RowSurvey(territory, record.columns(), false, true, lost), List.of());
     access.record(
-        found.history(), Adoptions.ofLostLists(found.history(), policy, lost, scanned.folder()));
+        found.history(),
+        Adoptions.ofLostLists(found.history(), policy, lost, scanned.folder())
+            .with(found.history().erasure().inDoubt()));
     services
         .log()
         .note(

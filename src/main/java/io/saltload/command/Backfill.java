@@ -34,7 +34,9 @@ public final class Backfill {
   private static final long BATCH_SOURCE_BYTES = 16L << 30;
 
   /** {@code compactionWait} is the longest wait between two batches for crowded regions. */
-  public record Options(int batchSlices, Duration compactionWait) {}
+  public record Options(int batchSlices, Duration compactionWait) {
+    public static final Options DEFAULT = new Options(168, Duration.ofMinutes(30));
+  }
 
   private final JobServices services;
   private final Policy policy;
@@ -45,7 +47,7 @@ public final class Backfill {
   private final Request request;
   private final Options options;
 
-  private Backfill(
+  Backfill(
       JobServices services,
       Lease lease,
       JobDefinition definition,
@@ -79,17 +81,7 @@ public final class Backfill {
     List<SourceSlice> sources = services.source().survey(slices);
     History history = loader.audit().around(slices).history();
     long now = lease.now();
-    Set<Slice> withdrawn =
-        history.entriesOf(slices).stream()
-            .filter(entry -> entry.withdrawal() != null)
-            .map(Entry::slice)
-            .collect(Collectors.toSet());
-    BackfillRange range =
-        new BackfillRange(
-            sources,
-            SliceStates.of(services, history, sources, definition.mapping(), now),
-            withdrawn,
-            null);
+    BackfillRange range = standing(services, history, sources, definition, now);
     if (request.reloadFrom() != null) {
       range = range.reloading(history.state().reload(), services.ledger().runs().lastTimestamp());
       if (Objects.equals(range.reload(), history.state().reload())) {
@@ -107,11 +99,29 @@ public final class Backfill {
     explainOthers(range, todo);
     log.say("%d of %d slices to load".formatted(todo.size(), slices.size()));
     List<SliceResult> loaded = load(todo, range.reload());
-    loader.keepHouse();
     if (!todo.isEmpty()) {
       showPassedOver(range, todo);
     }
     return loaded;
+  }
+
+  static BackfillRange standing(
+      JobServices services,
+      History history,
+      List<SourceSlice> sources,
+      JobDefinition definition,
+      long now)
+      throws IOException {
+    Set<Slice> withdrawn =
+        history.entriesOf(sources.stream().map(SourceSlice::slice).toList()).stream()
+            .filter(entry -> entry.withdrawal() != null)
+            .map(Entry::slice)
+            .collect(Collectors.toSet());
+    return new BackfillRange(
+        sources,
+        SliceStates.of(services, history, sources, definition.mapping(), now),
+        withdrawn,
+        null);
   }
 
   private void showUnloaded(SliceResult slice) {
@@ -157,7 +167,8 @@ public final class Backfill {
     }
   }
 
-  private List<SliceResult> load(List<SourceSlice> todo, JobState.@Nullable Reload reload)
+  /** Loads the slices in batches, and then lets go of those that have had their time. */
+  List<SliceResult> load(List<SourceSlice> todo, JobState.@Nullable Reload reload)
       throws IOException {
     List<SliceResult> loaded = new ArrayList<>();
     long start = services.clock().millis();
@@ -182,6 +193,7 @@ public final class Backfill {
       loaded.addAll(((BatchLoader.Done) outcome).slices());
       sayProgress(loaded.size(), todo.size(), services.clock().millis() - start);
     }
+    loader.keepHouse();
     return loaded;
   }
 

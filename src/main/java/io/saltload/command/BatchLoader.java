@@ -87,6 +87,10 @@ final class BatchLoader {
             slices,
             withJobFacts(planned, reload, plan.last().equals(goal)),
             planned.audit());
+    if (planned.leavesNothingToErase()) {
+      after =
+          lease.record(after, planner.exclusions().proven(after, Exclusions.enabledAt(services)));
+    }
     added += Retention.added(planned.history(), plan.slices());
     lastLoaded =
         new TableAudit.Result(after, planned.audit().record(), false, planned.audit().lifetimes());

@@ -1,5 +1,6 @@
 package io.saltload.command;
 
+import io.saltload.exclusion.ListedRows;
 import io.saltload.job.Slice;
 import io.saltload.ledger.Claim;
 import io.saltload.ledger.History;
@@ -46,14 +47,23 @@ final class BatchPlanner {
   private final StoredFiles files;
   private final TableAudit audit;
   private final UnknownRowSearch unknownRows;
+  private final Exclusions exclusions;
   private final Set<String> sharedWith = new TreeSet<>();
   private final Set<String> noted = new HashSet<>();
 
   /** Null until the table's cells have been looked at for tags, which one batch does for all. */
   private @Nullable Boolean dropsTags;
 
-  /** A plan, with the ledger and the table as they were when it was made. */
-  record Planned(BatchPlan plan, TableAudit.Result audit, Neighbours neighbours) {
+  /**
+   * A plan, with the ledger and the table as they were when it was made.
+   *
+   * @param leavesNothingToErase whether it is the first write of a job with a list
+   */
+  record Planned(
+      BatchPlan plan,
+      TableAudit.Result audit,
+      Neighbours neighbours,
+      boolean leavesNothingToErase) {
     History history() {
       return audit.history();
     }
@@ -75,6 +85,7 @@ final class BatchPlanner {
     files = new StoredFiles(services.folders(), request, false);
     audit = new TableAudit(services, access, definition, files);
     unknownRows = new UnknownRowSearch(services, definition, audit, files, request);
+    exclusions = new Exclusions(services, request);
     own = definition.stored();
     mapping = definition.mapping();
   }
@@ -92,6 +103,8 @@ final class BatchPlanner {
     if (dropsTags == null) {
       dropsTags = CellTagCheck.admit(services, found, request).dropsTags();
     }
+    ListedRows listed = exclusions.read(own);
+    found = found.with(access.record(found.history(), exclusions.admit(found.history())));
     History history = found.history();
     Refusals.requireFinished(history, policy.audit(), slices, slices, request);
     policy.loads().admit(history, slices, goal, request, access.now());
@@ -103,7 +116,11 @@ final class BatchPlanner {
         .forEach((job, why) -> share(job, () -> KeyOwners.cannotTell(job, why, request)));
     unknownRows.beforeStaging(found, slices);
     ChangeRule changes = ChangeRules.of(services, mapping, found, neighbours, request);
-    return new Planned(plan.plus(owners.lists()).with(changes), found, neighbours);
+    return new Planned(
+        plan.plus(owners.lists()).with(changes).excluding(listed),
+        found,
+        neighbours,
+        alone && exclusions.startsClean(found));
   }
 
   private BatchPlan withKeyLists(BatchPlan plan) throws IOException {
@@ -238,6 +255,10 @@ final class BatchPlanner {
 
   TableAudit audit() {
     return audit;
+  }
+
+  Exclusions exclusions() {
+    return exclusions;
   }
 
   StoredFiles files() {

@@ -22,6 +22,7 @@ import io.saltload.source.SourceSlice;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Stages files and changes the table between the ledger's writes. Loads, rollbacks and adoptions
@@ -110,14 +111,15 @@ final class Commit {
       log.tableSettled();
     } catch (Throwable e) {
       // Whatever it was, the table may now have a part of the batch.
-      throw interrupted(plan, e);
+      throw interrupted("The write of " + plan, e);
     }
     sweep();
     return stored;
   }
 
-  private static Failure interrupted(BatchPlan plan, Throwable cause) {
-    if (cause instanceof Failure failure && failure.code() == ErrorCode.READ_BACK_FAILED) {
+  static Failure interrupted(String what, Throwable cause) {
+    Failure failure = ExceptionUtils.throwableOfType(cause, Failure.class);
+    if (failure != null && failure.code() == ErrorCode.READ_BACK_FAILED) {
       return failure;
     }
     Problem problem = ErrorClassifier.problems(cause).get(0);
@@ -131,8 +133,7 @@ final class Commit {
                 + " region servers' logs.";
     return new Failure(
         ErrorCode.LOAD_INTERRUPTED,
-        "The write of %s stopped part of the way: %s"
-            .formatted(plan, ErrorClassifier.describe(cause)),
+        "%s stopped part of the way: %s".formatted(what, ErrorClassifier.describe(cause)),
         advice,
         cause);
   }

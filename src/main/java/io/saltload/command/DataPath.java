@@ -35,6 +35,8 @@ public interface DataPath {
       RowSurvey survey, List<BatchPlan.PriorKeys> known, @Nullable String folder)
       throws IOException;
 
+  Eraser eraser();
+
   /** A batch whose files are written. Its steps are taken in this order. */
   interface StagedBatch {
     Tallies tallies();

@@ -1,5 +1,7 @@
 package io.saltload.command;
 
+import io.saltload.exclusion.DigestSet;
+import io.saltload.exclusion.Spelling;
 import io.saltload.job.Slice;
 import io.saltload.plan.JobDefinition;
 import io.saltload.source.SourceSlice;
@@ -15,6 +17,9 @@ public interface JobSource {
 
   /** Checks the source, with {@code example} filled into its SQL, and binds the job to it. */
   JobDefinition open(Slice example) throws IOException;
+
+  /** Reads the list of {@code source.exclude} as it is now. That needs no {@link #open}. */
+  DigestSet listedValues(Spelling spelling);
 
   List<SourceSlice> survey(List<Slice> slices);
 }

@@ -2,6 +2,7 @@ package io.saltload.command;
 
 import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
+import io.saltload.ledger.Erasure;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobList;
 import io.saltload.ledger.Ledger;
@@ -68,6 +69,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
    */
   History after(History history, List<Slice> slices, List<ColumnName> columns, long now)
       throws IOException {
+    Erasure erasure = history.erasure();
     History.Draft draft = history.edit();
     for (RunFiles list : history.listsOf(JobList.Kind.UNFINISHED_PUTS)) {
       Slice slice = Slice.ofId(list.slice(), Objects.requireNonNull(history.definition()).grain());
@@ -82,6 +84,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
           holder != null
               && (table.anyCellAt(columns, list.timestamp()).isPresent()
                   || indexes.showAnyAt(history, list.timestamp()));
+      erasure = arrived ? erasure.inDoubt() : erasure;
       if (holder != null && arrived && (policy.holdsWholeJob() || slices.contains(slice))) {
         Entry reopened =
             Objects.requireNonNull(draft.get(holder.slice())).plusKeyLists(List.of(list));
@@ -94,7 +97,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
         draft.remove(JobList.Kind.UNFINISHED_PUTS, List.of(list));
       }
     }
-    return draft.done();
+    return draft.done().with(erasure);
   }
 
   private static boolean covers(RunFiles known, RunFiles watched) {

@@ -5,7 +5,6 @@ import io.saltload.ledger.History;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.Ledger;
-import io.saltload.ledger.RunFiles;
 import io.saltload.plan.Adoptions;
 import io.saltload.plan.JobDefinition;
 import io.saltload.plan.Redefinition;
@@ -16,8 +15,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Moves the slices, files and claim of a job's old name to its new one. The old name gives them up
@@ -29,7 +26,7 @@ public final class Rename {
   /** Returns how many slices the old name had. */
   public static int from(JobServices services, String oldName, Request request, boolean dryRun)
       throws IOException {
-    JobDefinition definition = Adopt.open(services, request);
+    JobDefinition definition = Run.open(services, services.present(), request);
     Map<String, Ledger> others = services.ledger().otherJobs();
     Ledger old = others.get(oldName);
     if (old == null) {
@@ -93,7 +90,7 @@ public final class Rename {
       throws IOException {
     History stored = old.whole();
     Map<String, String> copies = new HashMap<>();
-    for (String folder : foldersOf(stored)) {
+    for (String folder : stored.folders()) {
       // The name is the same in each attempt, so none leaves a second copy.
       copies.put(folder, services.folders().path(folder.replaceAll(".*/|@\\w*$", "")));
     }
@@ -106,19 +103,14 @@ public final class Rename {
             .namesOf(other -> other.claim().sharedWith().contains(oldName));
     History joined =
         Adoptions.ofOldName(own, moved, services.policy().audit())
-            .definedAs(record.sharing(sharing));
-    Set<String> needed = foldersOf(joined);
+            .definedAs(record.sharing(sharing))
+            .with(own.erasure().joinedTo(moved.erasure()));
+    Set<String> needed = joined.folders();
     for (Map.Entry<String, String> copy : copies.entrySet()) {
       if (needed.contains(copy.getValue())) {
         services.folders().copy(copy.getKey(), copy.getValue());
       }
     }
     lease.record(own, joined);
-  }
-
-  private static Set<String> foldersOf(History history) {
-    return Stream.concat(history.keyLists(), history.savedRows())
-        .map(RunFiles::folder)
-        .collect(Collectors.toSet());
   }
 }

@@ -1,5 +1,6 @@
 package io.saltload.command;
 
+import io.saltload.exclusion.ListedRows;
 import io.saltload.job.Slice;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobRecord;
@@ -43,6 +44,7 @@ public final class Rollbacks {
   private final Request request;
   private final StoredFiles files;
   private final TableAudit audit;
+  private final Exclusions exclusions;
 
   /** With no lease, it is a dry run. */
   Rollbacks(
@@ -54,6 +56,7 @@ public final class Rollbacks {
     this.definition = definition;
     this.request = request;
     files = new StoredFiles(services.folders(), request, false);
+    exclusions = new Exclusions(services, request);
     audit = new TableAudit(services, access, definition, files);
   }
 
@@ -152,14 +155,16 @@ public final class Rollbacks {
     // What can be refused at once is, before the ledger says that the undo has begun.
     files.require(rollback.replaced());
     rows(rollback);
+    ListedRows listed = rollback.putsRowsBack() ? exclusions.readFor(found.record()) : null;
+    History admitted =
+        rollback.putsRowsBack() ? exclusions.admit(found.history()) : found.history();
     if (lease != null && rollback.putsRowsBack()) {
       Neighbours.claim(services, lease, found.record());
     }
-    History intended =
-        access.record(found.history(), rollback.transition().intend(found.history()));
+    History intended = access.record(found.history(), rollback.transition().intend(admitted));
     Prepared prepared;
     try {
-      prepared = files.reading(() -> stage(rollback, found, becomes));
+      prepared = files.reading(() -> stage(rollback, listed, found.with(admitted), becomes));
     } catch (Failure refused) {
       if (refused.code().exitStatus() == ExitStatus.INVALID) {
         access.record(intended, found.history());
@@ -194,14 +199,17 @@ public final class Rollbacks {
   /** {@code staged} is null in a dry run. */
   private record Prepared(BatchPlan plan, Tallies tallies, Commit.@Nullable Staged staged) {}
 
-  private Prepared stage(Rollback rollback, TableAudit.Result found, SliceState becomes)
+  private Prepared stage(
+      Rollback rollback, @Nullable ListedRows listed, TableAudit.Result found, SliceState becomes)
       throws IOException {
     files.require(rollback.replaced());
     BatchPlan.Rows rows = rows(rollback);
     BatchPlan plan =
         new IndexRules(services)
             .admit(
-                rollback.plan(rows, access.reserve(0, rollback.slices().size())), found, request);
+                rollback.plan(rows, access.reserve(0, rollback.slices().size())).excluding(listed),
+                found,
+                request);
     if (rollback.restores() != null && services.job().target().writesChanged()) {
       // The next load writes every row, but checks.max_changed needs their digests.
       plan = plan.with(ChangeRule.writingAll(0));
@@ -225,12 +233,21 @@ public final class Rollbacks {
     Commit.Staged staged = new Commit(services, lease, audit).stage(plan);
     Load restores = rollback.restores();
     Counts counts = staged.batch().tallies().of(0).counts();
-    if (restores != null
-        && (counts.rowsLoaded() != restores.counts().rowsLoaded()
-            || counts.cells() != restores.counts().cells())) {
+    if (restores != null && !isAsBefore(counts, restores.counts(), rows, found.history())) {
       throw cannotRestore(plan.first(), "they now come to other counts than they had");
     }
     return new Prepared(plan, staged.batch().tallies(), staged);
+  }
+
+  /** A list takes rows out of the saved ones, and out of those that the source gives. */
+  private static boolean isAsBefore(
+      Counts now, Counts before, BatchPlan.Rows rows, History history) {
+    if (history.erasure().listed() < 0) {
+      return now.rowsLoaded() == before.rowsLoaded() && now.cells() == before.cells();
+    }
+    return rows instanceof BatchPlan.SourceRows
+        ? now.rowsRead() == before.rowsRead()
+        : now.rowsRead() <= before.rowsLoaded();
   }
 
   /** The saved rows if they are whole, else the source if it is provably what it was. */

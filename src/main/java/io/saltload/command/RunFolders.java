@@ -1,9 +1,12 @@
 package io.saltload.command;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.job.Slice;
+import io.saltload.merge.ColumnName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The folders of a job's runs in its work directory. */
 public interface RunFolders {
@@ -30,8 +33,25 @@ public interface RunFolders {
   /** Whether the job may delete the folder. Any other that the ledger names is only read. */
   boolean owns(String folder) throws IOException;
 
+  /** What is in a job's folder, be it this job's or one that the ledger names. */
+  List<String> foldersIn(String place) throws IOException;
+
+  /** The job's own folder. */
+  String place();
+
+  boolean isOfAnotherCluster(String folder) throws IOException;
+
+  /** Takes the rows with such values out of the rejected rows, or only counts them. */
+  long dropRejectedRows(Predicate<JsonNode> isListed, boolean dryRun) throws IOException;
+
   /** The ids of the slices that were written to the folder, or none if it has no manifest. */
   List<String> slicesIn(String folder) throws IOException;
+
+  /**
+   * The columns that {@code adopt --whole-rows} took beside the job's own, if the manifest is
+   * there.
+   */
+  List<ColumnName> unmappedColumnsIn(String folder) throws IOException;
 
   /** Removes all of a folder but what is to be kept. HFiles never are. */
   void clear(String folder, boolean keepKeyLists, boolean keepSavedRows) throws IOException;

@@ -47,15 +47,17 @@ public final class Status {
         range.isEmpty()
             ? StatusScope.around(job, known(job, stored, runs.running()), now)
             : new StatusScope(range, List.of());
-    if (scope.slices().isEmpty() && stored.entries().isEmpty()) {
+    if (scope.slices().isEmpty()
+        && stored.entries().isEmpty()
+        && (stored.definition() == null || job.source().exclude() == null)) {
       return JobStatus.of(file, job, now, List.of(), List.of());
     }
     services.table().inspect();
-    Slice present = job.source().grain().sliceAt(now.atZone(job.zone()).toLocalDateTime());
+    Slice present = services.present();
     JobDefinition definition =
         services.source().open(scope.slices().stream().findFirst().orElse(present));
-    StoredFiles files =
-        new StoredFiles(services.folders(), Request.accepting(Set.of(), suggest), false);
+    Request request = Request.accepting(Set.of(), suggest);
+    StoredFiles files = new StoredFiles(services.folders(), request, false);
     TableAudit audit = new TableAudit(services, services.readOnly(), definition, files);
     boolean otherLayout =
         Redefinition.hasOtherLayout(stored.definition(), definition.stored(), job);
@@ -95,12 +97,11 @@ public final class Status {
           file, job, now, results, List.of(otherLayout(job, stored, present, suggest)));
     }
     noteAdoption(services, history);
-    return JobStatus.of(
-        file,
-        job,
-        now,
-        results,
-        new AlertRules(job, history, now).alerts(results, absent, scope.skipped(), suggest));
+    List<Alert> alerts =
+        new ArrayList<>(
+            new AlertRules(job, history, now).alerts(results, absent, scope.skipped(), suggest));
+    new Exclusions(services, request).alert(history, definition.stored()).ifPresent(alerts::add);
+    return JobStatus.of(file, job, now, results, alerts);
   }
 
   private static Alert otherLayout(Job job, History stored, Slice present, Suggestions suggest) {

@@ -65,6 +65,7 @@ public final class Verify {
             .policy()
             .loads()
             .comparison(history, batch.get(0), services.clock().millis())
+            .excluding(new Exclusions(services, request).read(definition.stored()))
             .with(
                 new BatchPlan.Recheck(
                     neverLoaded && !hasIndexed ? List.of() : List.of(slice), null));
@@ -87,7 +88,13 @@ public final class Verify {
                 + request.suggest().writing("run", slice)
                 + " --rewrite"
             : "Run the slice again. What then remains comes from another writer.";
-    problems.addAll(problems(found.differences(), neverLoaded, scans, rerun, request));
+    String erase =
+        tally.counts().rowsExcluded() > 0
+            ? "Rows that source.exclude lists go with `"
+                + request.suggest().command("erase")
+                + "`. "
+            : "";
+    problems.addAll(problems(found.differences(), neverLoaded, scans, rerun, erase, request));
     Differences all = new Differences().add(found.differences());
     found
         .indexes()
@@ -179,7 +186,12 @@ public final class Verify {
 
   /** Before a first load the table is the old job's, and so it is the job file that is in doubt. */
   private static List<Problem> problems(
-      Differences found, boolean neverLoaded, boolean adopts, String rerun, Request request) {
+      Differences found,
+      boolean neverLoaded,
+      boolean adopts,
+      String rerun,
+      String erase,
+      Request request) {
     String byColumn =
         found.byColumn().entrySet().stream()
             .map(
@@ -188,9 +200,10 @@ public final class Verify {
                         .formatted(column.getKey(), Printable.count(column.getValue(), "row")))
             .collect(Collectors.joining(", ", "\nThe columns that differ: ", "."));
     String leftOver =
-        neverLoaded
-            ? "If rows are missing too, correct the job file's rowkey."
-            : "Run the slice again.";
+        erase
+            + (neverLoaded
+                ? "If rows are missing too, correct the job file's rowkey."
+                : "Run the slice again.");
     List<Problem> problems = new ArrayList<>();
     add(
         problems,

@@ -1,5 +1,6 @@
 package io.saltload.datapath;
 
+import io.saltload.exclusion.ListedRows;
 import io.saltload.hbase.OverwrittenRows;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.SparingSink;
@@ -14,6 +15,7 @@ import io.saltload.merge.ColumnName;
 import io.saltload.merge.IndexColumns;
 import io.saltload.merge.IndexRows;
 import io.saltload.merge.LaterCells;
+import io.saltload.merge.ListedEntries;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.PriorKey;
 import io.saltload.merge.PriorLoad;
@@ -196,9 +198,14 @@ final class BatchSorter {
 
   SortedRows sort(Input input, RegionPartitioner partitioner) throws IOException {
     JavaRDD<PriorKey> priorKeys = input.priorKeys().read(spark);
+    ListedRows listed = input.plan().listed();
     if (!(input.plan().rows() instanceof BatchPlan.SourceRows slices)) {
       return SortedRows.ofSavedRows(
-          input.spec(), partitioner, input.savedRows().read(spark), priorKeys);
+          input.spec(),
+          partitioner,
+          input.savedRows().read(spark),
+          ListedEntries.ofSavedRows(listed, input.spec().columns()),
+          priorKeys);
     }
     int maxCellBytes =
         spark
@@ -213,7 +220,8 @@ final class BatchSorter {
             source.job().zone(),
             input.plan().slices(),
             maxCellBytes > 0 ? maxCellBytes : Integer.MAX_VALUE,
-            input.plan().firstTimestamp());
+            input.plan().firstTimestamp(),
+            listed);
     JavaRDD<InternalRow> rows = source.rows().read(slices.slices(), bound.columns());
     long since = input.plan().skipsRowsSince();
     if (since == 0) {

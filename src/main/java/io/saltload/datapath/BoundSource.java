@@ -2,6 +2,8 @@ package io.saltload.datapath;
 
 import io.saltload.command.JobSource;
 import io.saltload.command.RunLog;
+import io.saltload.exclusion.DigestSet;
+import io.saltload.exclusion.Spelling;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Job;
@@ -53,6 +55,11 @@ final class BoundSource implements JobSource {
       bound = binding;
     }
     return JobDefinition.of(job, bound);
+  }
+
+  @Override
+  public DigestSet listedValues(Spelling spelling) {
+    return ListSource.read(spark.session(), job, spelling);
   }
 
   @Override

@@ -8,9 +8,11 @@ import io.saltload.hbase.Kerberos;
 import io.saltload.shuffle.ShuffleSettings;
 import io.saltload.source.hive.JobZone;
 import io.saltload.source.hive.WarmUp;
+import io.saltload.source.hive.ZoneOfTasks;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.EnumSet;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.ClusterMetrics.Option;
 import org.apache.hadoop.hbase.client.Admin;
@@ -18,7 +20,10 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** One command's Spark session and HBase connection. Each starts when it is first needed. */
@@ -30,6 +35,10 @@ public final class Clusters implements AutoCloseable {
   private Runnable awaitWarmUp = () -> {};
   private boolean ownsSpark;
   private boolean isSupported;
+  private boolean isWarmingUp;
+  private @Nullable String commandOfManyJobs;
+  private boolean hasManyZones;
+  private @Nullable Broadcast<SerializableConfiguration> taskConf;
 
   public Clusters(Progress progress) {
     taskProgress = new TaskProgress(progress);
@@ -58,13 +67,30 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Loads some of Spark's classes in the background. It starts no application. */
-  void warmUpSpark() {
+  synchronized void warmUpSpark() {
     SupportedVersions.requireJavaAndSpark();
-    awaitWarmUp = WarmUp.startPlanner();
+    if (!isWarmingUp && spark == null) {
+      isWarmingUp = true;
+      awaitWarmUp = WarmUp.startPlanner();
+    }
+  }
+
+  /** Says, before Spark starts, that it is for more than one job. */
+  public synchronized void serveMany(String command, boolean inManyZones) {
+    commandOfManyJobs = command;
+    hasManyZones = inManyZones;
+  }
+
+  /** The settings for tasks, once Spark has started. */
+  synchronized Broadcast<SerializableConfiguration> taskConf(JavaSparkContext context) {
+    if (taskConf == null) {
+      taskConf = context.broadcast(new SerializableConfiguration(conf));
+    }
+    return taskConf;
   }
 
   /** A session that the JVM already has is used, and left running. */
-  public SparkSession spark(String name, ZoneId zone) {
+  public synchronized SparkSession spark(String name, ZoneId zone) {
     if (spark == null) {
       SupportedVersions.requireJavaAndSpark();
       Kerberos.requireHadoopLogin();
@@ -82,15 +108,19 @@ public final class Clusters implements AutoCloseable {
     return spark;
   }
 
-  private static SparkConf settings(String name, ZoneId zone) {
+  private SparkConf settings(String name, ZoneId zone) {
     SparkConf settings = new SparkConf();
     // Without --name, spark-submit names the application after its main class.
     if (settings.get("spark.app.name", "io.saltload").startsWith("io.saltload")) {
-      settings.setAppName("saltload " + name);
+      settings.setAppName("saltload " + Objects.requireNonNullElse(commandOfManyJobs, name));
     }
     ShuffleSettings.configure(settings);
     settings.set("spark.ui.showConsoleProgress", "false");
     JobZone.configure(settings, zone);
+    if (hasManyZones) {
+      ZoneOfTasks.register(settings);
+    }
+
     return settings;
   }
 

@@ -2,7 +2,9 @@ package io.saltload.datapath;
 
 import io.saltload.cell.Column;
 import io.saltload.cell.UnfitValue;
+import io.saltload.cell.Values;
 import io.saltload.command.RunLog;
+import io.saltload.exclusion.ListedRows;
 import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.job.Target;
@@ -20,8 +22,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
 
 /** Where a new table is split: as the job says, by the salt's alphabet, or by a sample of keys. */
 final class NewTableSplits {
@@ -33,7 +38,12 @@ final class NewTableSplits {
   private NewTableSplits() {}
 
   /** {@code job} is that of the main table or of an index. */
-  static List<byte[]> of(BoundSource source, Job job, List<SourceSlice> files, RunLog log) {
+  static List<byte[]> of(
+      BoundSource source,
+      Job job,
+      List<SourceSlice> files,
+      @Nullable ListedRows listed,
+      RunLog log) {
     Target.Create create = Objects.requireNonNull(job.target().create());
     List<byte[]> known =
         create.knownSplits(job.rowkey().bind(source.bound().columns(), job.zone()));
@@ -41,13 +51,21 @@ final class NewTableSplits {
       return known;
     }
     log.phase("sample", "reading keys to choose the new table's splits");
-    return quantiles(sample(source, job.rowkey(), files, create.regions()), create.regions());
+    return quantiles(
+        sample(source, job.rowkey(), files, listed, create.regions()), create.regions());
   }
 
   /** One extra scan, of the key's columns only, in the run that creates the table. */
   private static List<Reservoir> sample(
-      BoundSource source, Layout layout, List<SourceSlice> files, int regions) {
-    List<String> names = layout.columns();
+      BoundSource source,
+      Layout layout,
+      List<SourceSlice> files,
+      @Nullable ListedRows listed,
+      int regions) {
+    List<String> names = new ArrayList<>(layout.columns());
+    if (listed != null) {
+      listed.spelling().columns().forEach(column -> names.add(column.name()));
+    }
     List<Column> columns =
         source.bound().columns().stream()
             .filter(column -> names.stream().anyMatch(column.name()::equalsIgnoreCase))
@@ -59,9 +77,31 @@ final class NewTableSplits {
     int size = (int) (wanted / Math.max(1, rows.getNumPartitions())) + 10;
 
     return rows.mapPartitionsWithIndex(
-            (seed, part) -> List.of(fill(part, format, slices, columns, size, seed)).iterator(),
+            (seed, part) ->
+                List.of(
+                        fill(
+                            listed == null ? part : unlisted(part, listed, columns),
+                            format,
+                            slices,
+                            columns,
+                            size,
+                            seed))
+                    .iterator(),
             true)
         .collect();
+  }
+
+  /** A split key stays in HBase for good. */
+  private static Iterator<InternalRow> unlisted(
+      Iterator<InternalRow> rows, ListedRows listed, List<Column> columns) {
+    Predicate<Values> isListed = listed.inSource(columns);
+    SparkValues values = new SparkValues(columns);
+    return Iterators.filter(
+        rows,
+        row -> {
+          values.point(row, columns.size());
+          return !isListed.test(values);
+        });
   }
 
   private static Reservoir fill(

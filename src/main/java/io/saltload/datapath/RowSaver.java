@@ -50,6 +50,9 @@ final class RowSaver implements RowSink.RowByRow<Manifest.KeyListEntry> {
 
   @Override
   public void write(MergedRow row) throws IOException {
+    if (row.isExcluded()) {
+      return;
+    }
     if (fetcher != null) {
       fetcher.add(row);
     } else if (saving == BatchPlan.Saving.OVERWRITTEN_CELLS) {

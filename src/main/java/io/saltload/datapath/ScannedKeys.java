@@ -2,7 +2,6 @@ package io.saltload.datapath;
 
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.TaskConnection;
-import io.saltload.merge.PriorKey;
 import io.saltload.shuffle.ShuffleSettings;
 import java.io.IOException;
 import java.io.Serializable;
@@ -18,19 +17,16 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
 
-/**
- * Keys that a scan of a table finds, as if they were in key lists. They cross the shuffle, so that
- * the table is read once however often the rows are sorted.
- */
+/** What a scan of each region finds, for a later step that should not read the table again. */
 final class ScannedKeys {
   /** The scan of one region. */
-  interface Scanner extends Serializable {
-    Iterator<PriorKey> open(Table table, Regions.Region region) throws IOException;
+  interface Scanner<T> extends Serializable {
+    Iterator<T> open(Table table, Regions.Region region) throws IOException;
   }
 
   private ScannedKeys() {}
 
-  static JavaRDD<PriorKey> read(SparkAccess spark, HBaseTarget table, Scanner scanner)
+  static <T> JavaRDD<T> read(SparkAccess spark, HBaseTarget table, Scanner<T> scanner)
       throws IOException {
     List<Regions.Region> regions = table.regions().all();
     Broadcast<SerializableConfiguration> conf = spark.taskConf();
@@ -43,8 +39,8 @@ final class ScannedKeys {
             some -> keysIn(some, TaskConnection.open(conf.value().value(), name), scanner));
   }
 
-  private static Iterator<PriorKey> keysIn(
-      Iterator<Regions.Region> regions, TaskConnection hbase, Scanner scanner) {
+  private static <T> Iterator<T> keysIn(
+      Iterator<Regions.Region> regions, TaskConnection hbase, Scanner<T> scanner) {
     TaskContext.get()
         .addTaskCompletionListener((TaskCompletionListener) task -> IOUtils.closeStream(hbase));
     return Iterators.concat(

@@ -17,7 +17,6 @@ final class SparkAccess {
   private final Clusters clusters;
   private final Job job;
   private @Nullable JavaSparkContext context;
-  private @Nullable Broadcast<SerializableConfiguration> taskConf;
 
   SparkAccess(Clusters clusters, Job job) {
     this.clusters = clusters;
@@ -44,10 +43,7 @@ final class SparkAccess {
   }
 
   Broadcast<SerializableConfiguration> taskConf() {
-    if (taskConf == null) {
-      taskConf = context().broadcast(new SerializableConfiguration(conf()));
-    }
-    return taskConf;
+    return clusters.taskConf(context());
   }
 
   boolean wasRestarted() {

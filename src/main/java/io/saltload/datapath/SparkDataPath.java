@@ -1,6 +1,7 @@
 package io.saltload.datapath;
 
 import io.saltload.command.DataPath;
+import io.saltload.command.Eraser;
 import io.saltload.command.RunLog;
 import io.saltload.ddl.ShellCreate;
 import io.saltload.hbase.FutureCells;
@@ -85,7 +86,7 @@ final class SparkDataPath implements DataPath {
     }
     if (plan.rows() instanceof BatchPlan.SourceRows rows) {
       Job job = source.job().forReaders(target.isIndex() ? target.table() : null);
-      return Regions.splitAt(NewTableSplits.of(source, job, rows.slices(), log));
+      return Regions.splitAt(NewTableSplits.of(source, job, rows.slices(), plan.listed(), log));
     }
     return Regions.splitAt(target.createOrDefault().splits());
   }
@@ -286,6 +287,11 @@ final class SparkDataPath implements DataPath {
         ? spark.whileHBaseAnswers(
             table.hbase(), "the cells to save", () -> rows.drain(writers, rejects))
         : rows.drain(writers, rejects);
+  }
+
+  @Override
+  public Eraser eraser() {
+    return new SparkEraser(spark, table, indexes, folders, source.job());
   }
 
   @Override

@@ -1,11 +1,13 @@
 package io.saltload.datapath;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.command.ErrorClassifier;
 import io.saltload.command.RunFolders;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.job.Job;
 import io.saltload.job.Slice;
+import io.saltload.merge.ColumnName;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.staging.ClusterMark;
@@ -21,6 +23,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSError;
@@ -150,14 +153,48 @@ final class WorkDirFolders implements RunFolders {
   }
 
   @Override
+  public String place() {
+    return workDir().jobFolder().path().toString();
+  }
+
+  @Override
+  public List<String> foldersIn(String place) throws IOException {
+    StagingFolder folder = RunFolder.at(place).folder();
+    return folder.list(conf).stream()
+        .map(found -> folder.file(found.getPath().getName()).toString())
+        .toList();
+  }
+
+  @Override
+  public boolean isOfAnotherCluster(String folder) throws IOException {
+    return cluster().isOfAnotherCluster(new Path(folder));
+  }
+
+  @Override
+  public long dropRejectedRows(Predicate<JsonNode> isListed, boolean dryRun) throws IOException {
+    return RejectedRowFiles.drop(conf, workDir().rejected(), cluster(), isListed, dryRun);
+  }
+
+  @Override
   public List<String> slicesIn(String folder) throws IOException {
+    return readableManifest(folder).map(Manifest::slices).orElse(List.of());
+  }
+
+  @Override
+  public List<ColumnName> unmappedColumnsIn(String folder) throws IOException {
+    return readableManifest(folder)
+        .map(found -> found.columns().subList(found.mappedColumns(), found.columns().size()))
+        .orElse(List.of());
+  }
+
+  private Optional<Manifest> readableManifest(String folder) throws IOException {
     try {
-      return manifest(folder).slices();
+      return Optional.of(manifest(folder));
     } catch (FileNotFoundException
         | JacksonException
         | ChecksumException
         | DamagedFile neverSealed) {
-      return List.of();
+      return Optional.empty();
     }
   }
 

@@ -25,6 +25,7 @@ final class EventCheck implements RowSink.RowByRow<Differences> {
   private final MergeSpec spec;
   private final RowComparer comparer;
   private final RowFetcher fetcher;
+  private final RowFetcher excluded;
   private final long started = System.nanoTime();
   private final long now;
 
@@ -33,11 +34,14 @@ final class EventCheck implements RowSink.RowByRow<Differences> {
     this.now = now;
     this.comparer = comparer;
     fetcher = new RowFetcher(table, ColumnReads.rawScan(spec.columns()), this::compare);
+    excluded = new RowFetcher(table, ColumnReads.scan(spec.columns()), comparer::compare);
   }
 
   @Override
   public void write(MergedRow row) throws IOException {
-    if (!row.runs().isEmpty()) {
+    if (row.isExcluded()) {
+      excluded.add(row);
+    } else if (!row.runs().isEmpty()) {
       fetcher.add(row);
     }
   }
@@ -86,6 +90,7 @@ final class EventCheck implements RowSink.RowByRow<Differences> {
   @Override
   public Differences finish() throws IOException {
     fetcher.flush();
+    excluded.flush();
     return comparer.differences();
   }
 

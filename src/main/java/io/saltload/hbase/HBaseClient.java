@@ -59,9 +59,8 @@ public final class HBaseClient {
   private final Duration longestSilence;
   private final Consumer<String> say;
   private final Map<TableName, List<byte[]>> watched = new ConcurrentHashMap<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("saltload-hbase-%d").build());
+  private final ExecutorService threads;
+  private final @Nullable HBaseClient owner;
   private @Nullable Connection connection;
   private volatile @Nullable Failure unreachable;
 
@@ -85,6 +84,24 @@ public final class HBaseClient {
     this.address = addressIn(conf);
     this.longestSilence = Duration.ofSeconds(conf.getInt(WAIT_SECONDS, DEFAULT_WAIT_SECONDS));
     this.say = say;
+    threads =
+        Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("saltload-hbase-%d").build());
+    owner = null;
+  }
+
+  private HBaseClient(HBaseClient owner, Consumer<String> say) {
+    this.owner = owner;
+    this.say = say;
+    connector = owner.connector;
+    address = owner.address;
+    longestSilence = owner.longestSilence;
+    threads = owner.threads;
+  }
+
+  /** A client on the same connection, which watches its own tables and gives up by itself. */
+  public HBaseClient withOwnWaits(Consumer<String> ownSay) {
+    return new HBaseClient(this, ownSay);
   }
 
   private static String addressIn(Configuration conf) {
@@ -96,6 +113,9 @@ public final class HBaseClient {
 
   /** Connects if need be, and fails soon if nothing answers. */
   public synchronized Connection connection() throws IOException {
+    if (owner != null) {
+      return owner.connection();
+    }
     if (connection == null) {
       Future<Connection> connecting =
           submit(

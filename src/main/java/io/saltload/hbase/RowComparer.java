@@ -54,6 +54,12 @@ public final class RowComparer {
 
   /** HBase agrees if writing the row's cells and markers now would change nothing. */
   void compare(MergedRow expected, Result actual) throws IOException {
+    if (expected.isExcluded()) {
+      if (!mapped(actual).isEmpty()) {
+        unexpected(actual);
+      }
+      return;
+    }
     List<RowCell> cells = expected.cells();
     if (hasOnlyTheValues(cells, actual)) {
       return;

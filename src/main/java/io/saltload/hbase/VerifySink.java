@@ -104,7 +104,7 @@ public final class VerifySink implements RowSink.RowByRow<Differences> {
     Result stored = scan == null ? Result.EMPTY_RESULT : scan.advanceTo(row.key());
     if (scan != null) {
       comparer.compare(row, stored);
-    } else if (!row.runs().isEmpty()) {
+    } else if (!row.runs().isEmpty() || row.isExcluded()) {
       fetcher.add(row);
     }
   }

@@ -56,7 +56,7 @@ record JobText(
           regions: 16
           families:
             d: {COMPRESSION: SNAPPY, DATA_BLOCK_ENCODING: FAST_DIFF}
-      """;
+      %8$s""";
 
   private static final String WRITE_CHANGED =
       "\n  # If few rows change between loads, hand HBase only those:\n  # write: changed";
@@ -83,7 +83,19 @@ record JobText(
         lines("  # ", evidence.stream().map(Printable::text).toList()),
         lines("    ", parts()),
         cells(),
-        time.grain() == Grain.WHOLE ? WRITE_CHANGED : "");
+        time.grain() == Grain.WHOLE ? WRITE_CHANGED : "",
+        time.grain() == Grain.WHOLE ? "" : lateAfter());
+  }
+
+  private String lateAfter() {
+    String limit =
+        switch (time.grain()) {
+          case MONTHLY -> "3d";
+          case DAILY -> "8h";
+          default -> "2h";
+        };
+    return "\n# To have `saltload status` alert when a slice is not loaded this long after its end:\n# checks: {late_after: %s}\n"
+        .formatted(limit);
   }
 
   /** The lines of {@code source}, without their indentation. */

@@ -26,9 +26,7 @@ final class IndexSection {
   /** In the order of their tables. Unless {@code main} is sound, they are not compared with it. */
   static List<Job> read(Setting indexes, Job main, boolean mainIsSound) {
     SlicesAre kind = main.target().slicesAre();
-    if (indexes.isPresent()
-        && mainIsSound
-        && (kind == SlicesAre.CHANGES || kind == SlicesAre.EVENTS)) {
+    if (indexes.isPresent() && mainIsSound && !main.target().replacesRows()) {
       indexes.report(
           "is set, but slices of `%s` do not have the old values by which an index row is removed"
               .formatted(kind.name().toLowerCase(Locale.ROOT)),

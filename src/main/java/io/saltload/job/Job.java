@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
@@ -81,6 +82,21 @@ public record Job(
               : Nearest.advice(index, tables));
     }
     return indexes.get(at);
+  }
+
+  /** A job that only reads the list of {@code source.exclude}. */
+  public Job ofList() {
+    return new Job(
+        name,
+        vars,
+        zone,
+        Objects.requireNonNull(source.exclude()).asSource(),
+        new Layout(new byte[0], List.of(), false),
+        target,
+        workDir,
+        List.of(),
+        Checks.DEFAULT,
+        List.of());
   }
 
   /** Whether digits past the sixth would change a key, if the column is a timestamp. */

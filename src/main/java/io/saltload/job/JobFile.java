@@ -140,6 +140,9 @@ public final class JobFile {
             keepHighest(file.get("duplicates").section(DUPLICATES_KEYS)),
             ChecksSection.read(checks, grain, target.mayWriteChanged()),
             List.of());
+    if (document.problemCount() == 0) {
+      ExcludeSection.check(sourceSection.exclude(), job);
+    }
     List<Job> indexes = IndexSection.read(file.get("indexes"), job, document.problemCount() == 0);
     document.throwIfAnyProblem();
     return job.with(indexes);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param types column types stated for readers that have no Hive at hand
  * @param matchColumns null if the job does not say
  * @param timestampDigits 6 or 9, or 0 if the job does not say
+ * @param exclude null if the job leaves nobody out
  */
 public record Source(
     @Nullable String table,
@@ -27,7 +28,8 @@ public record Source(
     List<String> waitFor,
     List<Column> types,
     @Nullable ColumnMatch matchColumns,
-    int timestampDigits) {
+    int timestampDigits,
+    @Nullable Exclude exclude) {
 
   /** The BOOLEAN column in which a source gives the value of {@code deleteWhen} for each row. */
   public static final String DELETE_FLAG = "__saltload_delete";
@@ -57,6 +59,26 @@ public record Source(
   public enum ColumnMatch {
     NAME,
     POSITION
+  }
+
+  /** A table that lists the values of {@code columns} whose rows are never written. */
+  public record Exclude(String table, List<String> columns) {
+    /** The list as a source of its own. */
+    Source asSource() {
+      return new Source(
+          table,
+          null,
+          Grain.WHOLE,
+          List.of(),
+          null,
+          null,
+          List.of(),
+          List.of(),
+          List.of(),
+          null,
+          0,
+          null);
+    }
   }
 
   /** A column of {@code table} and the pattern in which it spells the slice. */

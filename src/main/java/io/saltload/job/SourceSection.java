@@ -29,7 +29,8 @@ final class SourceSection {
           "wait_for",
           "types",
           "match_columns",
-          "timestamp_digits");
+          "timestamp_digits",
+          "exclude");
   static final List<String> SQL_SLICES = List.of("monthly", "daily", "hourly", "minutes");
   static final String PLACEHOLDERS =
       "The slice fills in ${month} (yyyyMM), ${date} (yyyyMMdd), ${hour} (HH) and ${minute} (mm).";
@@ -60,10 +61,7 @@ final class SourceSection {
   /** {@code require} is the setting of that name under {@code checks}. */
   Source read(Setting require) {
     return new Source(
-        section
-            .get("table")
-            .matching(NAME + "(\\." + NAME + "){0,2}", "Give a name like dw.orders.")
-            .orElse(null),
+        tableName(section.get("table")).orElse(null),
         sql().orElse(null),
         grain.orElse(Grain.WHOLE),
         List.copyOf(sliceColumns),
@@ -73,7 +71,16 @@ final class SourceSection {
         section.get("wait_for").items().stream().flatMap(item -> template(item).stream()).toList(),
         types(),
         section.get("match_columns").oneOf('_', Source.ColumnMatch.values()).orElse(null),
-        section.get("timestamp_digits").oneOf(List.of("6", "9")).map(Integer::valueOf).orElse(0));
+        section.get("timestamp_digits").oneOf(List.of("6", "9")).map(Integer::valueOf).orElse(0),
+        ExcludeSection.read(exclude()));
+  }
+
+  Setting exclude() {
+    return section.get("exclude");
+  }
+
+  static Optional<String> tableName(Setting table) {
+    return table.matching(NAME + "(\\." + NAME + "){0,2}", "Give a name like dw.orders.");
   }
 
   void checkDeleteWhen(SlicesAre slicesAre) {

@@ -40,6 +40,11 @@ public record Target(
     return rewriteAfter != null;
   }
 
+  /** Whether each load writes its rows as a whole. */
+  public boolean replacesRows() {
+    return slicesAre == SlicesAre.SEPARATE || slicesAre == SlicesAre.SNAPSHOTS;
+  }
+
   /** An index of this table, which stores values as this one does. */
   Target index(String name, List<Family> own, @Nullable Create toCreate) {
     return new Target(

@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a driver that runs elsewhere needs: its files, a login, and someone who waits for it. */
@@ -39,13 +41,22 @@ record ClusterMode(SparkSettings settings, Map<String, String> environment) {
   }
 
   /** To follow the user's own options, which they override. */
-  List<String> sparkOptions(Optional<File> job) {
+  List<String> sparkOptions(List<File> jobs) {
+    Set<String> names = new HashSet<>();
+    for (File job : jobs) {
+      if (job.isDirectory() || !names.add(job.getName())) {
+        throw Arguments.refusal(
+            "spark-submit cannot send %s to the driver, because it is %s."
+                .formatted(job, job.isDirectory() ? "a folder" : "the second file of that name"),
+            "Put the job files into a folder on HDFS and give its URI, or pass --deploy-mode client.");
+      }
+    }
     List<String> files = new ArrayList<>();
     String given = settings.get(SparkSettings.FILES);
     if (!given.isEmpty()) {
       files.add(given);
     }
-    job.ifPresent(file -> files.add(uri(file)));
+    jobs.forEach(file -> files.add(uri(file)));
     Optional.ofNullable(environment.get("HBASE_CONF_DIR"))
         .map(folder -> new File(folder, "hbase-site.xml"))
         .filter(file -> file.isFile() && !List.of(given.split("[,/#]")).contains(file.getName()))

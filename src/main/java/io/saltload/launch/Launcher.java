@@ -11,13 +11,22 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides which program runs a command line: spark-submit, or Java with Spark's jars. */
 public final class Launcher {
   /** On short work, Java's optimising compiler costs more than it saves. */
   private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
+  private static final Set<String> LOADS = Set.of("run", "backfill", "sync");
+
+  /**
+   * A property of the driver, with the user's own value of the setting that the cache needs for
+   * itself.
+   */
+  private static final String OWN_CLASS_PATH = "saltload.extraClassPath";
 
   private static final List<String> ON_THIS_MACHINE =
       List.of("--master", "local", "--deploy-mode", "client");
@@ -35,8 +44,8 @@ public final class Launcher {
 
   /** What only the commands themselves know. */
   public interface Commands {
-    /** The word of a command line that names the job file. */
-    Optional<String> jobFile(List<String> arguments);
+    /** The words of a command line that name job files or their folders. */
+    List<String> jobFiles(List<String> arguments);
 
     boolean isSandboxRunning(Path folder) throws IOException;
   }
@@ -79,6 +88,23 @@ public final class Launcher {
     Launcher launcher = new Launcher(installed, environment, commands, arguments);
     launcher.decide();
     return launcher.command.script();
+  }
+
+  /**
+   * For the driver to call before Spark starts, since YARN would hand this machine's jars on to
+   * another.
+   */
+  public static void restoreSparkSettings() {
+    String own = System.getProperty(OWN_CLASS_PATH);
+    if (own != null && own.isEmpty()) {
+      System.clearProperty(SparkSettings.DRIVER_CLASS_PATH);
+    } else if (own != null) {
+      System.setProperty(SparkSettings.DRIVER_CLASS_PATH, own);
+    }
+  }
+
+  static String javaProgram() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
   }
 
   private void decide() throws IOException {
@@ -167,8 +193,59 @@ public final class Launcher {
 
   private void submitHere(List<String> overrides) throws IOException {
     logToFile(command);
-    sparkSubmit(command).add(arguments.sparkWords()).add(overrides);
-    command.add(installed.jar()).add(arguments.own());
+    sparkSubmit(command).add(arguments.sparkWords());
+    if (usesSparkSubmit()) {
+      command.add(cacheForSparkSubmit());
+    }
+    command.add(overrides).add(installed.jar()).add(arguments.own());
+  }
+
+  /**
+   * Spark's scripts put the driver's own class path first, and then its folder of settings and its
+   * jars.
+   */
+  private List<String> cacheForSparkSubmit() {
+    String home = environment.get("SPARK_HOME");
+    if (home == null || !new File(home, "jars").isDirectory()) {
+      return List.of();
+    }
+    String own = settings.get(SparkSettings.DRIVER_CLASS_PATH);
+
+    DriverStart start =
+        start(
+            List.of(
+                own, environment.getOrDefault("SPARK_CONF_DIR", home + "/conf"), home + "/jars/*"),
+            // saltload's jar must not come before a site's jars that follow Spark's.
+            !environment.containsKey("SPARK_DIST_CLASSPATH") && !settings.needsSparksLoader());
+    if (start.options().isEmpty()) {
+      return List.of();
+    }
+    return List.of(
+        "--driver-class-path",
+        start.joined(),
+        "--driver-java-options",
+        Stream.concat(start.options().stream(), Stream.of("-D" + OWN_CLASS_PATH + "=" + own))
+            .map(option -> "\"" + option.replaceAll("[\\\\\"]", "\\\\$0") + "\"")
+            .collect(
+                Collectors.joining(" ", "", " " + settings.get(SparkSettings.DRIVER_OPTIONS))));
+  }
+
+  private DriverStart start(List<String> classPath, boolean withOwnJar) {
+    if (arguments.needs() == Needs.NOTHING
+        || settings.get(SparkSettings.DRIVER_OPTIONS).matches("(?s).*-X(share|X:Shared).*")) {
+      return new DriverStart(
+          classPath.stream().filter(entry -> !entry.isEmpty()).toList(), List.of());
+    }
+    Path cache =
+        Path.of(
+            environment.getOrDefault("XDG_CACHE_HOME", home().resolve(".cache").toString()),
+            "saltload",
+            "classes");
+    return DriverStart.of(
+        cache,
+        classPath,
+        withOwnJar ? List.of(installed.jar()) : List.of(),
+        LOADS.contains(arguments.own().get(0)));
   }
 
   private void submitToCluster() throws IOException {
@@ -180,10 +257,13 @@ public final class Launcher {
       command.after(sparkSubmit(check).add(ON_THIS_MACHINE).add(installed.jar(), "check-login"));
     }
     List<String> own = new ArrayList<>(arguments.own());
-    Optional<String> job = commands.jobFile(own).filter(name -> new File(name).isFile());
+    List<String> jobs =
+        commands.jobFiles(own).stream().filter(name -> new File(name).exists()).distinct().toList();
     // The driver finds the files that were sent along in its working folder.
-    job.ifPresent(name -> Collections.replaceAll(own, name, new File(name).getName()));
-    sparkSubmit(command).add(arguments.sparkWords()).add(cluster.sparkOptions(job.map(File::new)));
+    jobs.forEach(name -> Collections.replaceAll(own, name, new File(name).getName()));
+    sparkSubmit(command)
+        .add(arguments.sparkWords())
+        .add(cluster.sparkOptions(jobs.stream().map(File::new).toList()));
     command.add(installed.jar()).add(own);
   }
 
@@ -210,7 +290,7 @@ public final class Launcher {
     if (settings.isLocal()) {
       to.export("SPARK_LOCAL_IP", environment.getOrDefault("SPARK_LOCAL_IP", "127.0.0.1"));
     }
-    to.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    to.add(javaProgram());
     if (SupportedVersions.java() > 8) {
       to.add("@" + installed.script("jvm.options"));
     }
@@ -223,9 +303,12 @@ public final class Launcher {
     classPath.add(environment.getOrDefault("HADOOP_CONF_DIR", ""));
     classPath.add(environment.getOrDefault("HIVE_CONF_DIR", ""));
     classPath.add(jars);
-    classPath.removeIf(String::isEmpty);
-    to.add("-Dspark.ui.enabled=false").add(javaOptions).add(settings.driverJavaOptions());
-    return to.add("-cp", String.join(File.pathSeparator, classPath));
+    DriverStart start = start(classPath, !settings.needsSparksLoader());
+    to.add("-Dspark.ui.enabled=false")
+        .add(start.options())
+        .add(javaOptions)
+        .add(settings.driverJavaOptions());
+    return to.add("-cp", start.joined());
   }
 
   private void logToFile(ShellCommand to) throws IOException {

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** What each command needs around it. */
 public enum Needs {
   /** Runs Spark jobs wherever the user's Spark options say. */
-  SPARK_CLUSTER("run", "backfill", "plan", "verify", "adopt", "unload", "undo"),
+  SPARK_CLUSTER("run", "backfill", "plan", "verify", "adopt", "unload", "undo", "erase", "sync"),
 
   /** Runs Spark jobs too, but its output is of no use unless the driver is on this machine. */
   SPARK_CLIENT("init"),

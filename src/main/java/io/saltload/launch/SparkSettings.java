@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /**
  * The settings that spark-submit will arrive at: options, then --conf, files and the environment.
@@ -24,13 +25,15 @@ final class SparkSettings {
   static final String KEYTAB = "spark.kerberos.keytab";
   static final String DRIVER_MEMORY = "spark.driver.memory";
   static final String DRIVER_CLASS_PATH = "spark.driver.extraClassPath";
-  private static final String DRIVER_OPTIONS = "spark.driver.extraJavaOptions";
+  static final String DRIVER_OPTIONS = "spark.driver.extraJavaOptions";
 
   private static final Map<String, String> SETTING_OF_OPTION =
       Map.of(
           "--master", MASTER,
           "--deploy-mode", DEPLOY_MODE,
           "--files", FILES,
+          "--jars", "spark.jars",
+          "--packages", "spark.jars.packages",
           "--keytab", KEYTAB,
           "--driver-memory", DRIVER_MEMORY,
           "--driver-class-path", DRIVER_CLASS_PATH,
@@ -67,6 +70,18 @@ final class SparkSettings {
 
   boolean isLocal() {
     return get(MASTER).isEmpty() || get(MASTER).startsWith("local");
+  }
+
+  /**
+   * Whether saltload's jar has to be loaded by Spark, so that it sees further jars or comes first.
+   */
+  boolean needsSparksLoader() {
+    return Stream.of(
+            "spark.jars",
+            "spark.jars.packages",
+            "spark.driver.userClassPathFirst",
+            "spark.executor.userClassPathFirst")
+        .anyMatch(name -> !get(name).isEmpty());
   }
 
   boolean isClusterMode() {

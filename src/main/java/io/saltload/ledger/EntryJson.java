@@ -177,6 +177,7 @@ final class EntryJson {
         json.path("rows_empty").asLong(),
         json.path("rows_deleted").asLong(),
         json.path("rows_expired").asLong(),
+        json.path("rows_excluded").asLong(),
         json.path("rows_removed").asLong(),
         json.path("cells").asLong(),
         checksum(json.path("checksum")),

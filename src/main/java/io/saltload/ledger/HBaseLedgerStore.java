@@ -53,8 +53,12 @@ public final class HBaseLedgerStore implements LedgerStore {
   public HBaseLedgerStore(HBaseClient hbase, String targetTable, String job) {
     this.hbase = hbase;
     target = TableName.valueOf(targetTable);
-    name = TableName.valueOf(target.getNamespaceAsString(), TABLE);
+    name = tableFor(targetTable);
     row = Bytes.toBytes(rowPrefix() + job);
+  }
+
+  public static TableName tableFor(String targetTable) {
+    return TableName.valueOf(TableName.valueOf(targetTable).getNamespaceAsString(), TABLE);
   }
 
   private String rowPrefix() {

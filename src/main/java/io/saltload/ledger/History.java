@@ -12,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,14 @@ public record History(
     return new History(definition, newState, entries, trails, jobLists);
   }
 
+  public Erasure erasure() {
+    return state.erasure();
+  }
+
+  public History with(Erasure erasure) {
+    return with(state.with(erasure));
+  }
+
   public History definedAs(@Nullable JobRecord newDefinition) {
     return new History(newDefinition, state, entries, trails, jobLists);
   }
@@ -106,6 +115,11 @@ public record History(
     return Stream.concat(
         trails.values().stream().flatMap(Trail::savedRows),
         entries.values().stream().flatMap(entry -> Stream.ofNullable(entry.load().savedRows())));
+  }
+
+  /** Where those and the key lists are. */
+  public Set<String> folders() {
+    return Stream.concat(keyLists(), savedRows()).map(RunFiles::folder).collect(Collectors.toSet());
   }
 
   public Draft edit() {

@@ -37,13 +37,18 @@ public record JobRecord(
     boolean dropsTags) {
 
   public static String layoutOf(Job job, BoundJob bound) {
-    String layout =
-        String.join(
-            " ",
-            bound.key().fingerprint(),
-            job.source().grain().name(),
-            job.target().slicesAre().name());
-    return DigestUtils.sha256Hex(layout).substring(0, 32);
+    return layoutOf(bound, job.source().grain(), job.target().slicesAre());
+  }
+
+  private static String layoutOf(BoundJob bound, Grain grain, Target.SlicesAre kind) {
+    return DigestUtils.sha256Hex(
+            String.join(" ", bound.key().fingerprint(), grain.name(), kind.name()))
+        .substring(0, 32);
+  }
+
+  /** Whether that job gives a row the same key as this one does. */
+  public boolean hasKeyOf(BoundJob other) {
+    return layout.equals(layoutOf(other, grain, slicesAre));
   }
 
   /** This definition, as it takes the place of {@code earlier} at that time. */

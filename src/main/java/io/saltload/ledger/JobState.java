@@ -17,9 +17,10 @@ public record JobState(
     @Nullable Slice retiredBefore,
     UnknownRows unknownRows,
     boolean filled,
-    @Nullable Reload reload) {
+    @Nullable Reload reload,
+    Erasure erasure) {
   public static final JobState NEW =
-      new JobState(null, null, null, UnknownRows.UNCHECKED, false, null);
+      new JobState(null, null, null, UnknownRows.UNCHECKED, false, null, Erasure.NONE);
 
   /**
    * A {@code backfill --reload} that has not finished. Loads after {@code since} are part of it.
@@ -27,22 +28,26 @@ public record JobState(
   public record Reload(String from, String to, long since) {}
 
   public JobState withPosition(@Nullable Slice newNewest, @Nullable Slice newCurrent) {
-    return new JobState(newNewest, newCurrent, retiredBefore, unknownRows, filled, reload);
+    return new JobState(newNewest, newCurrent, retiredBefore, unknownRows, filled, reload, erasure);
   }
 
   public JobState retiringBefore(Slice mark) {
-    return new JobState(newest, current, mark, unknownRows, filled, reload);
+    return new JobState(newest, current, mark, unknownRows, filled, reload, erasure);
   }
 
   public JobState with(UnknownRows known) {
-    return new JobState(newest, current, retiredBefore, known, filled, reload);
+    return new JobState(newest, current, retiredBefore, known, filled, reload, erasure);
   }
 
   public JobState withFilled(boolean value) {
-    return new JobState(newest, current, retiredBefore, unknownRows, value, reload);
+    return new JobState(newest, current, retiredBefore, unknownRows, value, reload, erasure);
   }
 
   public JobState withReload(@Nullable Reload value) {
-    return new JobState(newest, current, retiredBefore, unknownRows, filled, value);
+    return new JobState(newest, current, retiredBefore, unknownRows, filled, value, erasure);
+  }
+
+  public JobState with(Erasure other) {
+    return new JobState(newest, current, retiredBefore, unknownRows, filled, reload, other);
   }
 }

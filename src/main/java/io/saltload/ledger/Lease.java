@@ -213,6 +213,16 @@ public final class Lease implements LedgerAccess {
     return after;
   }
 
+  /**
+   * Stores a whole history again if it has entries of format 2, whose cells keep probes that are no
+   * longer read.
+   */
+  public void dropOldCells(History whole) throws IOException {
+    if (whole.definition() != null && ledger.hasOldEntries()) {
+      put(LedgerFormat.between(whole, whole, true));
+    }
+  }
+
   /** Whether other slices need such a folder is asked later, since other runs may hold them. */
   private static Set<String> noLonger(
       History before, History after, Function<History, Stream<RunFiles>> files) {

@@ -69,6 +69,15 @@ public final class Ledger {
     return isOld(json(LedgerFormat.RECORD));
   }
 
+  boolean hasOldEntries() throws IOException {
+    for (StoredValue cell : cells(LedgerFormat.SLICES, "", null)) {
+      if (isOld(parse(cell.value()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static boolean isOld(JsonNode record) {
     return !record.isMissingNode() && OldFormats.isOld(record);
   }
@@ -82,7 +91,8 @@ public final class Ledger {
     }
     JobRecord definition = JobJson.definition(record);
     if (definition == null) {
-      return History.EMPTY;
+      // An erase may come before the first load.
+      return History.EMPTY.with(LedgerFormat.erasure(cells));
     }
     Grain grain = definition.grain();
     History.Draft head =

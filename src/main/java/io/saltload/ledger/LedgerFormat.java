@@ -8,6 +8,7 @@ import io.saltload.job.Grain;
 import io.saltload.job.Slice;
 import io.saltload.json.Json;
 import io.saltload.ledger.LedgerStore.Address;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -147,6 +148,7 @@ final class LedgerFormat {
     cells.put("current", Objects.toString(state.current(), ""));
     cells.put("retired_before", Objects.toString(state.retiredBefore(), ""));
     cells.put("unknown_rows", StringUtils.defaultIfEmpty(state.unknownRows().toString(), "none"));
+    cells.put("erasure", state.erasure().toJson());
     cells.put("filled", Boolean.toString(state.filled()));
     cells.put(
         "reload", reload == null ? "" : reload.from() + " " + reload.to() + " " + reload.since());
@@ -154,7 +156,7 @@ final class LedgerFormat {
   }
 
   /** {@code stored} has the text of the job's cells by qualifier. One never written is as new. */
-  static JobState state(Map<String, String> stored, Grain grain) {
+  static JobState state(Map<String, String> stored, Grain grain) throws IOException {
     Map<String, String> cells = cellsOf(JobState.NEW);
     cells.putAll(stored);
     Function<String, String> text = name -> cells.getOrDefault(name, "");
@@ -167,7 +169,12 @@ final class LedgerFormat {
         Boolean.parseBoolean(text.apply("filled")),
         reload.length < 3
             ? null
-            : new JobState.Reload(reload[0], reload[1], Long.parseLong(reload[2])));
+            : new JobState.Reload(reload[0], reload[1], Long.parseLong(reload[2])),
+        erasure(stored));
+  }
+
+  static Erasure erasure(Map<String, String> stored) throws IOException {
+    return Erasure.fromJson(Json.read(stored.getOrDefault("erasure", "")));
   }
 
   private static @Nullable Slice slice(String id, Grain grain) {

@@ -66,7 +66,11 @@ public record Load(
 
   /** The same load, after which the next has to write every row. */
   public Load asNoBasis() {
-    return new Load(timestamp, origin, counts, values, 0, digests, accepted, savedRows);
+    return withRewriteMillis(0);
+  }
+
+  public Load withRewriteMillis(long millis) {
+    return new Load(timestamp, origin, counts, values, millis, digests, accepted, savedRows);
   }
 
   public Load with(ValueCounts other) {

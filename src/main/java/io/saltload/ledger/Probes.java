@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -52,6 +53,31 @@ public record Probes(List<Probe> present, List<Probe> pending, List<Probe> absen
   public Probes afterTruncation() {
     return new Probes(
         List.of(), List.of(), fewOfEachLoad(Stream.concat(present.stream(), absent.stream())));
+  }
+
+  /**
+   * Without those of erased rows. If the last write has no witness left, it keeps only {@code now},
+   * the time at which the table was last enabled. Any later time then counts as a loss.
+   *
+   * @param mayBeErased asked of cells that the table need not have
+   */
+  public Probes without(Predicate<Probe> erased, Predicate<Probe> mayBeErased, long now) {
+    List<Probe> showing = present.stream().filter(erased.negate()).toList();
+    long newest = showing.stream().mapToLong(Probe::timestamp).max().orElse(-1);
+    if ((showing.isEmpty() && !present.isEmpty())
+        || absent.stream()
+            .anyMatch(probe -> probe.timestamp() >= newest && mayBeErased.test(probe))) {
+      return new Probes(List.of(), List.of(), List.of(), now);
+    }
+    return new Probes(
+        showing,
+        pending.stream().filter(mayBeErased.negate()).toList(),
+        absent.stream().filter(mayBeErased.negate()).toList(),
+        enabledAt);
+  }
+
+  public boolean haveOnlyATime() {
+    return present.isEmpty() && absent.isEmpty() && enabledAt != 0;
   }
 
   public Probes stillAbsent(VisibleCells table) {

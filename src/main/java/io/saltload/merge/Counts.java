@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What became of a slice's rows. Each row read is loaded, rejected, a duplicate, empty, a delete or
- * expired.
+ * What became of a slice's rows. Each row read is loaded, rejected, a duplicate, empty, a delete,
+ * expired or excluded.
  *
  * @param checksum of the rows that were read, as they are encoded. Their order does not change it
  */
@@ -17,6 +17,7 @@ public record Counts(
     long rowsEmpty,
     long rowsDeleted,
     long rowsExpired,
+    long rowsExcluded,
     long rowsRemoved,
     long cells,
     long checksum,
@@ -25,7 +26,7 @@ public record Counts(
 
   /** Rows that were found in the table, not read from a source. */
   public static Counts ofRows(long rows) {
-    return new Counts(0, rows, 0, 0, 0, 0, 0, 0, 0, 0, Changes.NONE);
+    return new Counts(0, rows, 0, 0, 0, 0, 0, 0, 0, 0, 0, Changes.NONE);
   }
 
   public Counts plus(Counts other) {
@@ -37,6 +38,7 @@ public record Counts(
         rowsEmpty + other.rowsEmpty,
         rowsDeleted + other.rowsDeleted,
         rowsExpired + other.rowsExpired,
+        rowsExcluded + other.rowsExcluded,
         rowsRemoved + other.rowsRemoved,
         cells + other.cells,
         checksum + other.checksum,
@@ -45,12 +47,18 @@ public record Counts(
 
   public boolean addsUp() {
     return rowsRead
-        == rowsLoaded + rowsRejected + rowsDuplicate + rowsEmpty + rowsDeleted + rowsExpired;
+        == rowsLoaded
+            + rowsRejected
+            + rowsDuplicate
+            + rowsEmpty
+            + rowsDeleted
+            + rowsExpired
+            + rowsExcluded;
   }
 
   /** What one load of a slice is measured against another by. */
   public long size() {
-    return rowsLoaded + rowsDeleted + rowsExpired;
+    return rowsLoaded + rowsDeleted + rowsExpired + rowsExcluded;
   }
 
   /** The counts under their names in reports and in the ledger. */
@@ -64,6 +72,7 @@ public record Counts(
     named.put("rows_empty", rowsEmpty);
     named.put("rows_deleted", rowsDeleted);
     named.put("rows_expired", rowsExpired);
+    named.put("rows_excluded", rowsExcluded);
     named.put("rows_removed", rowsRemoved);
     named.put("cells", cells);
     return named;

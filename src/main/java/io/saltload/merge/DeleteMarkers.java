@@ -51,13 +51,16 @@ final class DeleteMarkers {
   }
 
   /**
-   * Adds markers, in no order. They carry the old load's time, to spare what others wrote since.
+   * Adds markers, in no order. They carry the old load's time, to spare what others wrote since. A
+   * slice in which the row is {@code excluded} does not count it as removed or dropped.
    */
-  void apply(MergedRow row, List<PackedRecord> prior) {
+  void apply(MergedRow row, List<PackedRecord> prior, BitSet excluded) {
     keptIn.clear();
     if (!prior.isEmpty()) {
       removedFrom.clear();
+      removedFrom.or(excluded);
       droppedFrom.clear();
+      droppedFrom.or(excluded);
       owners.clear();
       putBack.read(prior);
       replace(row, prior);

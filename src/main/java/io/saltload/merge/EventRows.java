@@ -23,6 +23,7 @@ final class EventRows implements RowMaker {
   private final ByteSink names = new ByteSink();
   private final int timeNumber;
   private final int rejectNumber;
+  private final int excludeNumber;
   private final long expiredUpTo;
 
   EventRows(MergeSpec spec, Tallies tallies, RecordCells cells, ProbePicker probes) {
@@ -32,6 +33,7 @@ final class EventRows implements RowMaker {
     dropped = new DroppedCells(spec, cells.addresses);
     timeNumber = MergeSpec.timeNumber(spec.columns());
     rejectNumber = MergeSpec.rejectNumber(spec.columns());
+    excludeNumber = MergeSpec.excludeNumber(spec.columns());
     expiredUpTo = spec.firstTimestamp() - new Lifetimes(spec.families()).longest(spec.columns());
   }
 
@@ -51,6 +53,11 @@ final class EventRows implements RowMaker {
   @Override
   public MergedRow build(
       byte[] key, List<PackedRecord> records, BitSet deletedFirst, List<PackedRecord> prior) {
+    // Events are listed by their key, so all of its versions are or none.
+    if (!records.isEmpty() && isExcluded(records.get(0))) {
+      records.forEach(record -> tallies.of(record.slot() - 1).excluded++);
+      return new MergedRow(key, List.of(), List.of(), true);
+    }
     MergedRow row = new MergedRow(key, new ArrayList<>(1), new ArrayList<>(1));
     names.truncate(0);
     for (int at = 0; at < records.size(); at++) {
@@ -68,6 +75,11 @@ final class EventRows implements RowMaker {
       dropped.find(row, records, prior, tallies);
     }
     return records.size() > 1 ? inOrder(row) : row;
+  }
+
+  private boolean isExcluded(PackedRecord record) {
+    VarintReader body = record.cells();
+    return body.hasMore() && body.peek() == excludeNumber;
   }
 
   private void addVersion(MergedRow row, PackedRecord record) {

@@ -49,7 +49,7 @@ final class IndexKeys {
       VarintReader entry = record.body();
       PriorLoad load = spec.priorLoads().get(entry.varint());
       if (load.role() == PriorLoad.Role.REPLACED && load.replacedBy() == slice) {
-        return load.readIndexKeys(entry);
+        return PriorLoad.readIndexKeys(load.columns(), entry);
       }
     }
     return MergedRow.Written.NOT_INDEXED;

@@ -176,13 +176,17 @@ public record IndexRows(String table, MergeSpec main, MergeSpec spec) implements
       }
       PriorLoad load = main.priorLoads().get(number);
       VarintReader key =
-          field(new VarintReader(load.readIndexKeys(entry), 0), positionInLoad[number]);
+          field(
+              new VarintReader(PriorLoad.readIndexKeys(load.columns(), entry), 0),
+              positionInLoad[number]);
       MergedRow.Written now = row == null ? null : row.writtenBy(load.replacedBy());
       boolean replaces = load.role() == PriorLoad.Role.REPLACED;
       boolean stays =
           replaces
               ? now != null && now.kind() == MergedRow.Kind.KEPT
-              : load.role() == PriorLoad.Role.INDEXED && now == null;
+              : load.role() == PriorLoad.Role.INDEXED
+                  && now == null
+                  && (row == null || !row.isExcluded());
       if (key.hasMore() && (stays || replaces)) {
         out.priorKey(
             new PriorKey(stays ? main.priorLoads().size() : number, key.rest(), names.get(number)));

@@ -94,6 +94,13 @@ public record MergeSpec(
   }
 
   /**
+   * In place of a record's cells: the row is on the list of {@code source.exclude}. No file has it.
+   */
+  static int excludeNumber(List<ColumnName> columns) {
+    return columns.size() + 6;
+  }
+
+  /**
    * Whether HBase may have dropped the family's cells of that time. {@code now} is after the load.
    */
   public boolean mayHaveExpired(int family, long timestamp, long now) {

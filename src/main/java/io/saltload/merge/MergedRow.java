@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs values and delete markers, in HBase's order
  * @param written what each slice that has the key must remember about it
+ * @param isExcluded whether the batch has only listed rows for it, so that nothing may remember the
+ *     key
  */
-public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
+public record MergedRow(byte[] key, List<CellRun> runs, List<Written> written, boolean isExcluded) {
+  public MergedRow(byte[] key, List<CellRun> runs, List<Written> written) {
+    this(key, runs, written, false);
+  }
+
   /**
    * @param slice a position in the batch
    * @param columns the number of each column that has a value, and after a map's, the qualifier. If

@@ -53,7 +53,7 @@ public record PriorLoad(
 
   /** Reads the start of one of its entries, up to the columns. */
   long readDigest(VarintReader entry) {
-    long digest = readOnlyDigest(entry);
+    long digest = readOnlyDigest(columns, entry);
     if (readIf(MergeSpec.indexNumber(columns), entry)) {
       entry.skipField();
     }
@@ -61,14 +61,14 @@ public record PriorLoad(
   }
 
   /** The same, for {@link MergedRow.Written#indexKeys}. */
-  byte[] readIndexKeys(VarintReader entry) {
-    readOnlyDigest(entry);
+  static byte[] readIndexKeys(List<ColumnName> columns, VarintReader entry) {
+    readOnlyDigest(columns, entry);
     return readIf(MergeSpec.indexNumber(columns), entry)
         ? entry.field()
         : MergedRow.Written.NOT_INDEXED;
   }
 
-  private long readOnlyDigest(VarintReader entry) {
+  private static long readOnlyDigest(List<ColumnName> columns, VarintReader entry) {
     return readIf(MergeSpec.digestNumber(columns), entry)
         ? entry.fixedLong()
         : MergedRow.Written.NO_DIGEST;

@@ -3,11 +3,14 @@ package io.saltload.merge;
 import io.saltload.cell.ByteSink;
 import io.saltload.cell.UnfitValue;
 import io.saltload.cell.Values;
+import io.saltload.exclusion.ListedRows;
 import io.saltload.shuffle.PackedRecord;
 import io.saltload.shuffle.Varint;
 import io.saltload.shuffle.VarintReader;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one map task's input into records, and accounts for each row that it was given. */
 public final class RecordMaker {
@@ -22,6 +25,7 @@ public final class RecordMaker {
   private final Output out;
   private final long[] read;
   private final long[] checksums;
+  private final long[] omitted;
   private final long[] upserts;
   private final long[][] nulls;
   private final ByteSink record = new ByteSink();
@@ -31,12 +35,58 @@ public final class RecordMaker {
     this.out = out;
     read = new long[slices];
     checksums = new long[slices];
+    omitted = new long[slices];
     upserts = new long[slices];
     nulls = new long[slices][0];
   }
 
   /** Takes each row of the source with the position of its slice. */
   public ObjIntConsumer<Values> sourceRows(SourceEncoding encoding) {
+    ObjIntConsumer<Values> others = writtenRows(encoding);
+    ListedRows list = encoding.listed();
+    if (list == null) {
+      return others;
+    }
+    Predicate<Values> isListed = list.inSource(encoding.job().columns());
+    RowPacker packer = new RowPacker(encoding);
+    int excludeNumber = MergeSpec.excludeNumber(ColumnName.of(encoding.job()));
+    return (row, slice) -> {
+      if (isListed.test(row)) {
+        exclude(packer, row, slice, excludeNumber);
+      } else {
+        others.accept(row, slice);
+      }
+    };
+  }
+
+  /** Its key and rank still go to their task, so that no duplicate which it outranks can win. */
+  private void exclude(RowPacker packer, Values row, int slice, int excludeNumber) {
+    read[slice]++;
+    byte[] key;
+    try {
+      key = packer.packKey(row, slice, record);
+    } catch (UnfitValue noKey) {
+      SideRecords.packExcluded(slice, record);
+      out.toSide(record);
+      return;
+    }
+    int cellsFrom = record.length();
+    try {
+      packer.packCells(row, key, record);
+    } catch (UnfitValue unfitCell) {
+      record.truncate(cellsFrom);
+      packer.packRejection(record);
+    }
+    // The slice's checksum stays what it is without the list, so that it still knows a withdrawn
+    // load.
+    omitted[slice] += hash.ofRecord(record.array(), 0, record.length());
+    record.truncate(cellsFrom);
+    Varint.put(record, excludeNumber);
+    omitted[slice] -= hash.ofRecord(record.array(), 0, record.length());
+    send(key, slice);
+  }
+
+  private ObjIntConsumer<Values> writtenRows(SourceEncoding encoding) {
     RowPacker packer = new RowPacker(encoding);
     int width = encoding.job().sourceWidth();
     Arrays.setAll(nulls, slice -> new long[width]);
@@ -68,13 +118,17 @@ public final class RecordMaker {
   }
 
   /** A row that an earlier load saved. Of several with one key, that of the first load wins. */
-  public void savedRow(PriorKey row) {
+  public void savedRow(PriorKey row, @Nullable ListedEntries listed) {
     read[0]++;
     PackedRecord.begin(record, row.key(), 1);
     Varint.put(record, 0);
     Varint.put(record, Integer.BYTES);
     record.putBits(Integer.MAX_VALUE - row.load(), Integer.BYTES);
-    record.put(row.columns());
+    if (listed != null && listed.leavesOut(row)) {
+      Varint.put(record, MergeSpec.excludeNumber(listed.columns()));
+    } else {
+      record.put(row.columns());
+    }
     send(row.key(), 0);
   }
 
@@ -101,7 +155,7 @@ public final class RecordMaker {
   public void finish() {
     for (int slice = 0; slice < read.length; slice++) {
       if (read[slice] > 0) {
-        SideRecords.packCount(slice, read[slice], checksums[slice], record);
+        SideRecords.packCount(slice, read[slice], checksums[slice], omitted[slice], record);
         out.toSide(record);
         SideRecords.packNulls(slice, upserts[slice], nulls[slice], record);
         out.toSide(record);

@@ -30,6 +30,10 @@ final class RowBuilder implements RowMaker {
   private final int indexNumber;
   private final int deleteNumber;
   private final int rejectNumber;
+  private final int excludeNumber;
+
+  /** The slices whose row for the present key is listed. */
+  private final BitSet excludedIn = new BitSet();
 
   RowBuilder(MergeSpec spec, Tallies tallies, RecordCells cells, ProbePicker probes) {
     this.spec = spec;
@@ -41,6 +45,7 @@ final class RowBuilder implements RowMaker {
     changes = rule == null ? null : new ChangeFilter(spec, rule, tallies.of(0));
     deleteNumber = MergeSpec.deleteNumber(spec.columns());
     rejectNumber = MergeSpec.rejectNumber(spec.columns());
+    excludeNumber = MergeSpec.excludeNumber(spec.columns());
     indexNumber = MergeSpec.indexNumber(spec.columns());
     indexKeys = spec.indexes().isEmpty() ? null : new IndexKeys(spec, cells);
     onlyFamily = cells.onlyFamily();
@@ -64,6 +69,9 @@ final class RowBuilder implements RowMaker {
   public MergedRow build(
       byte[] key, List<PackedRecord> records, BitSet deletedFirst, List<PackedRecord> prior) {
     MergedRow row = merge(key, records, deletedFirst, prior);
+    if (row.isExcluded()) {
+      return row;
+    }
     row = indexKeys == null ? row : indexKeys.addTo(row, prior);
     return changes == null
         ? row
@@ -88,6 +96,7 @@ final class RowBuilder implements RowMaker {
       return plain;
     }
     MergedRow row = new MergedRow(key, new ArrayList<>(), new ArrayList<>());
+    excludedIn.clear();
     if (plain != null) {
       row.runs().addAll(plain.runs());
       row.written().addAll(plain.written());
@@ -98,7 +107,11 @@ final class RowBuilder implements RowMaker {
     if (spec.keyRule() == MergeSpec.KeyRule.ONE_SLICE && row.written().size() > 1) {
       tallies.of(row.written().get(1).slice()).overlaps().add(Printable.bytes(key));
     }
-    markers.apply(row, prior);
+    markers.apply(row, prior, excludedIn);
+    if (!excludedIn.isEmpty()
+        && row.written().stream().allMatch(now -> now.kind() == MergedRow.Kind.LEFT_OUT)) {
+      return new MergedRow(key, inOrder(row).runs(), List.of(), true);
+    }
     return oneWrite && row.runs().size() == ownRuns ? row : inOrder(row);
   }
 
@@ -138,6 +151,11 @@ final class RowBuilder implements RowMaker {
     int slice = record.slot() - 1;
     VarintReader body = record.cells();
     int first = body.hasMore() ? body.peek() : 0;
+    if (first == excludeNumber) {
+      tallies.of(slice).excluded++;
+      excludedIn.set(slice);
+      return;
+    }
     if (first == rejectNumber) {
       if (spec.keyRule() != MergeSpec.KeyRule.RESTORED) {
         row.written().add(new MergedRow.Written(slice, MergedRow.Kind.KEPT, NOTHING, record));

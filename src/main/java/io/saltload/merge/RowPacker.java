@@ -88,7 +88,8 @@ final class RowPacker {
                             batch.zone(),
                             batch.slices(),
                             batch.maxCellBytes(),
-                            batch.now())))
+                            batch.now(),
+                            null)))
             .toArray(RowPacker[]::new);
     ranks = batch.job().ranks().toArray(BoundJob.Rank[]::new);
     columns = batch.job().cells().toArray(CellColumn[]::new);

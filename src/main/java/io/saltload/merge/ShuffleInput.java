@@ -17,6 +17,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** A map task's side of the shuffle: it makes records and sends each to its partition. */
@@ -46,8 +47,9 @@ final class ShuffleInput implements RecordMaker.Output {
         });
   }
 
-  Iterator<Tuple2<Integer, InternalRow>> ofSavedRows(Iterator<PriorKey> rows) {
-    return of(rows, records::savedRow);
+  Iterator<Tuple2<Integer, InternalRow>> ofSavedRows(
+      Iterator<PriorKey> rows, @Nullable ListedEntries listed) {
+    return of(rows, row -> records.savedRow(row, listed));
   }
 
   Iterator<Tuple2<Integer, InternalRow>> ofPriorKeys(Iterator<PriorKey> keys) {

@@ -25,13 +25,24 @@ public final class SideRecords {
   private static final int COUNT = 0;
   private static final int REJECTED = 1;
   private static final int NULLS = 2;
+  private static final int EXCLUDED = 3;
 
   private SideRecords() {}
 
-  static void packCount(int slice, long rows, long checksum, ByteSink out) {
+  static void packCount(int slice, long rows, long checksum, long omitted, ByteSink out) {
     begin(COUNT, slice, out);
     Varint.putField(
-        out, ByteBuffer.allocate(2 * Long.BYTES).putLong(rows).putLong(checksum).array());
+        out,
+        ByteBuffer.allocate(3 * Long.BYTES)
+            .putLong(rows)
+            .putLong(checksum)
+            .putLong(omitted)
+            .array());
+  }
+
+  /** For a listed row that has no key. */
+  static void packExcluded(int slice, ByteSink out) {
+    begin(EXCLUDED, slice, out);
   }
 
   static void packNulls(int slice, long rows, long[] byColumn, ByteSink out) {
@@ -68,6 +79,9 @@ public final class SideRecords {
       ByteBuffer numbers = ByteBuffer.wrap(record.field());
       tally.read += numbers.getLong();
       tally.checksumRead += numbers.getLong();
+      tally.checksumOmitted += numbers.getLong();
+    } else if (kind == EXCLUDED) {
+      tally.excluded++;
     } else if (kind == NULLS) {
       long rows = record.fixedLong();
       long[] byColumn = new long[record.varint()];

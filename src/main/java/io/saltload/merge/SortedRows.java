@@ -70,12 +70,13 @@ public final class SortedRows {
       MergeSpec spec,
       RegionPartitioner partitioner,
       JavaRDD<PriorKey> rows,
+      @Nullable ListedEntries listed,
       JavaRDD<PriorKey> priorKeys)
       throws IOException {
     return new SortedRows(
         spec,
         partitioner,
-        rows.mapPartitionsToPair(in -> new ShuffleInput(partitioner, 1).ofSavedRows(in)),
+        rows.mapPartitionsToPair(in -> new ShuffleInput(partitioner, 1).ofSavedRows(in, listed)),
         priorKeys);
   }
 

@@ -24,6 +24,7 @@ public final class Tally implements Serializable {
   long empty;
   long deleted;
   long expired;
+  long excluded;
   long removed;
   long kept;
   long cells;
@@ -34,6 +35,10 @@ public final class Tally implements Serializable {
   long rewritten;
   long checksumRead;
   long checksumSorted;
+
+  /** What the cells of listed rows, which are never sorted, add to the checksum. */
+  long checksumOmitted;
+
   final ProbeSample sample;
   final ProbeSample written = new ProbeSample(PROBED_ROWS);
   private final List<Probe> removals = new ArrayList<>();
@@ -91,6 +96,8 @@ public final class Tally implements Serializable {
     empty += other.empty;
     deleted += other.deleted;
     expired += other.expired;
+    excluded += other.excluded;
+    checksumOmitted += other.checksumOmitted;
     removed += other.removed;
     kept += other.kept;
     cells += other.cells;
@@ -131,9 +138,10 @@ public final class Tally implements Serializable {
         empty,
         deleted,
         expired,
+        excluded,
         removed,
         cells,
-        checksumRead,
+        checksumRead + checksumOmitted,
         new Changes(added, changed, unchanged, rewritten));
   }
 

@@ -5,8 +5,10 @@ import io.saltload.ledger.JobState;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.source.SourceSlice;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,20 @@ public record BackfillRange(
     }
     return new BackfillRange(
         sources, states, withdrawn, new JobState.Reload(from, to, lastTimestamp));
+  }
+
+  /** The slices at some of the positions. */
+  BackfillRange only(IntPredicate wanted) {
+    int[] kept = IntStream.range(0, size()).filter(wanted).toArray();
+    return new BackfillRange(
+        Arrays.stream(kept).mapToObj(sources::get).toList(),
+        Arrays.stream(kept).mapToObj(states::get).toList(),
+        withdrawn,
+        reload);
+  }
+
+  Slice slice(int at) {
+    return sources.get(at).slice();
   }
 
   int size() {

@@ -1,5 +1,6 @@
 package io.saltload.plan;
 
+import io.saltload.exclusion.ListedRows;
 import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.RunFiles;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param marksNulls whether a NULL has to hide a value that the table may have
  * @param spared the cells that it must not write over, if there can be any
  * @param changes null unless the job writes only what has changed
+ * @param listed the rows that it must not write, if the job has a list
  */
 public record BatchPlan(
     List<Slice> slices,
@@ -36,7 +38,8 @@ public record BatchPlan(
     Saving saving,
     @Nullable LaterCells spared,
     @Nullable ChangeRule changes,
-    Recheck rechecked) {
+    Recheck rechecked,
+    @Nullable ListedRows listed) {
   /**
    * What key lists are not enough for.
    *
@@ -137,7 +140,23 @@ public record BatchPlan(
         Saving.NOTHING,
         null,
         null,
-        Recheck.NONE);
+        Recheck.NONE,
+        null);
+  }
+
+  public BatchPlan excluding(@Nullable ListedRows list) {
+    return new BatchPlan(
+        slices,
+        rows,
+        firstTimestamp,
+        keyRule,
+        marksNulls,
+        priorKeys,
+        saving,
+        spared,
+        changes,
+        rechecked,
+        list);
   }
 
   public BatchPlan plus(List<PriorKeys> more) {
@@ -155,7 +174,8 @@ public record BatchPlan(
         saving,
         spared,
         changes,
-        rechecked);
+        rechecked,
+        listed);
   }
 
   public BatchPlan with(@Nullable ChangeRule rule) {
@@ -169,7 +189,8 @@ public record BatchPlan(
         saving,
         spared,
         rule,
-        rechecked);
+        rechecked,
+        listed);
   }
 
   public BatchPlan with(Recheck more) {
@@ -183,7 +204,8 @@ public record BatchPlan(
         saving,
         spared,
         changes,
-        more);
+        more,
+        listed);
   }
 
   /** The timestamp of the load whose rows it leaves in place where they are the same, or 0. */

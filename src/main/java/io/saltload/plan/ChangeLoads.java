@@ -69,6 +69,11 @@ record ChangeLoads(Job job) implements LoadPolicy {
     }
   }
 
+  @Override
+  public boolean isOrdered() {
+    return true;
+  }
+
   /** What a slice overwrites can be saved only if no other slice is loaded with it. */
   @Override
   public int largestBatch(int left) {
@@ -155,7 +160,8 @@ record ChangeLoads(Job job) implements LoadPolicy {
         saves ? BatchPlan.Saving.OVERWRITTEN_CELLS : BatchPlan.Saving.NOTHING,
         null,
         null,
-        BatchPlan.Recheck.NONE);
+        BatchPlan.Recheck.NONE,
+        null);
   }
 
   /** A row of NULLs is a change too: it clears what earlier slices wrote. */

@@ -46,7 +46,8 @@ record EventLoads() implements LoadPolicy, Transition {
         BatchPlan.Saving.NOTHING,
         null,
         null,
-        new BatchPlan.Recheck(history.entriesOf(slices).stream().map(Entry::slice).toList(), null));
+        new BatchPlan.Recheck(history.entriesOf(slices).stream().map(Entry::slice).toList(), null),
+        null);
   }
 
   @Override

@@ -20,6 +20,11 @@ public interface LoadPolicy {
   /** Which slices of a range a backfill loads, given where each stands. */
   List<SourceSlice> select(History history, BackfillRange range, Request request, long now);
 
+  /** Whether a slice may be loaded only after those before it. */
+  default boolean isOrdered() {
+    return false;
+  }
+
   /** How many of the slices that are left may share a Spark job. */
   default int largestBatch(int left) {
     return left;

@@ -53,7 +53,8 @@ public final class Redefinition {
 
   /** The whole history under a new layout, once the job's columns are empty. */
   public static History startOver(History history, JobRecord definition, AuditPolicy audit) {
-    History.Draft draft = History.EMPTY.definedAs(definition).edit();
+    History.Draft draft =
+        History.EMPTY.definedAs(definition).with(history.erasure().inDoubt()).edit();
     for (Entry entry : history.entries().values()) {
       if (entry.slice().grain() == definition.grain()) {
         draft.put(

@@ -28,7 +28,8 @@ record ReplacingLoad(ReplacingAudit audit, int keepLoads) implements Transition 
         keepLoads > 0 ? BatchPlan.Saving.LOADED_ROWS : BatchPlan.Saving.NOTHING,
         null,
         null,
-        BatchPlan.Recheck.NONE);
+        BatchPlan.Recheck.NONE,
+        null);
   }
 
   @Override

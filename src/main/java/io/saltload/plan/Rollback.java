@@ -38,7 +38,8 @@ public record Rollback(
         BatchPlan.Saving.NOTHING,
         spared,
         null,
-        BatchPlan.Recheck.NONE);
+        BatchPlan.Recheck.NONE,
+        null);
   }
 
   public boolean putsRowsBack() {

@@ -152,7 +152,7 @@ public record SliceChecks(Job job, Slice slice, Tally tally) {
   }
 
   public Optional<Problem> sizeProblem(LoadPolicy policy, History history, Request request) {
-    long counted = policy.rowsCounted(tally.counts());
+    long counted = policy.rowsCounted(tally.counts()) + tally.counts().rowsExcluded();
     if (counted < job.checks().minRows()) {
       return Optional.of(
           new Problem(

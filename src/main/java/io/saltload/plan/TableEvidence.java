@@ -78,6 +78,9 @@ public record TableEvidence(
    * another program has overwritten prove nothing. If most are so, the rest of the table decides.
    */
   boolean lacksPresent(Probes probes) {
+    if (probes.haveOnlyATime()) {
+      return probes.enabledAt() != table.enabledAt();
+    }
     List<Probe> lasting =
         probes.present().stream().filter(probe -> lifetimes.outlasts(probe, columns, now)).toList();
     if (lasting.isEmpty()

@@ -14,7 +14,8 @@ public enum Waiver {
   SHARED,
   WITHDRAWN,
   DROPPED,
-  TAGS;
+  TAGS,
+  UNERASE;
 
   /** As it is typed and stored. */
   @Override

@@ -61,6 +61,21 @@ public final class HtmlReport {
     model.put("outcome", TerminalReport.outcome(report));
     model.put("summary", report.summary());
     model.put("problems", problems(report.problems()));
+    model.put(
+        "parts",
+        report.parts().stream()
+            .map(
+                job ->
+                    Map.of(
+                        "name",
+                        job.name(),
+                        "where",
+                        job.table(),
+                        "bad",
+                        !job.problems().isEmpty(),
+                        "line",
+                        TerminalReport.lineOf(job)))
+            .toList());
     model.put("notes", report.notes());
     model.put("figures", figures(report));
     model.put("keys", report.keys().stream().map(HtmlReport::key).toList());

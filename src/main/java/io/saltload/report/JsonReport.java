@@ -24,17 +24,20 @@ public final class JsonReport {
   private JsonReport() {}
 
   public static byte[] of(Report report) throws IOException {
+    return Json.writeIndented(ended(report));
+  }
+
+  private static ObjectNode ended(Report report) {
     ExitStatus exit = report.exitStatus();
-    return write(report, exit.name().toLowerCase(Locale.ROOT), exit, report.hbaseChanged());
+    return tree(report, exit.name().toLowerCase(Locale.ROOT), exit, report.hbaseChanged());
   }
 
   /** What is left if the driver is killed, and never an earlier run's success. */
   public static byte[] whileRunning(Report report) throws IOException {
-    return write(report, "running", ExitStatus.PARTLY_LOADED, true);
+    return Json.writeIndented(tree(report, "running", ExitStatus.PARTLY_LOADED, true));
   }
 
-  private static byte[] write(Report report, String status, ExitStatus exit, boolean changed)
-      throws IOException {
+  private static ObjectNode tree(Report report, String status, ExitStatus exit, boolean changed) {
     ObjectNode json =
         Json.object()
             .put("version", VERSION)
@@ -54,6 +57,13 @@ public final class JsonReport {
     json.set("slices", Json.array(report.slices(), JsonReport::slice));
     if (report.command().equals("status")) {
       json.set("jobs", Json.array(report.jobs(), JsonReport::job));
+    } else if (!report.parts().isEmpty()) {
+      json.set(
+          "jobs",
+          Json.array(
+              report.parts(),
+              job ->
+                  ended(job).put("file", job.file()).put("summary", TerminalReport.lineOf(job))));
     }
     json.set("columns", Json.array(report.columns().all(), JsonReport::column));
     json.set("regions", Json.array(report.regions(), JsonReport::region));
@@ -62,7 +72,7 @@ public final class JsonReport {
     putSeconds(json.putObject("start_up_seconds"), report.startUp());
     json.set("notes", Json.texts(report.notes()));
     json.set("problems", Json.array(report.problems(), JsonReport::problem));
-    return Json.writeIndented(json);
+    return json;
   }
 
   private static void putSeconds(ObjectNode json, Map<String, Double> seconds) {

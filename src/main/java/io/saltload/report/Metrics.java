@@ -44,7 +44,9 @@ public final class Metrics {
 
   public static byte[] of(Report report) {
     Metrics metrics = new Metrics();
-    if (!report.command().equals("status")) {
+    if (!report.parts().isEmpty()) {
+      report.parts().forEach(metrics::addRun);
+    } else if (!report.command().equals("status")) {
       metrics.addRun(report);
     } else if (report.jobs().isEmpty()) {
       metrics.addJob(JobStatus.uninspected("", "", "", report.now(), report.problems()));
@@ -90,9 +92,7 @@ public final class Metrics {
 
   private void addRun(Report report) {
     String labels =
-        labels(report.job().isEmpty() ? report.file() : report.job(), report.table())
-            + ","
-            + label("command", report.command());
+        labels(report.name(), report.table()) + "," + label("command", report.command());
     List<SliceResult> loaded = report.loadedSlices();
     add(Gauge.RUN_EXIT_CODE, labels, report.exitStatus().code());
     add(Gauge.RUN_END_TIMESTAMP_SECONDS, labels, report.now().getEpochSecond());

@@ -18,6 +18,7 @@ import io.saltload.problem.Problem;
 import java.lang.management.ManagementFactory;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,6 +44,7 @@ public final class Report implements RunLog {
   private final Map<String, Double> startUp = new LinkedHashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, Long> figures = new LinkedHashMap<>();
+  private final List<Report> parts = new ArrayList<>();
   private Map<String, Long> differencesByColumn = Map.of();
   private List<KeyAnatomy> keys = List.of();
   private ColumnShares columns = new ColumnShares(Slice.WHOLE, List.of());
@@ -65,6 +67,36 @@ public final class Report implements RunLog {
     this.command = command;
     this.progress = progress;
     startUp.put("launch", ManagementFactory.getRuntimeMXBean().getUptime() / 1e3);
+  }
+
+  /** The report of one of the command's jobs. Its lines of progress begin with {@code prefix}. */
+  public synchronized Report part(String prefix) {
+    requireGoing();
+    Report part =
+        new Report(
+            command,
+            new Progress() {
+              @Override
+              public void say(String line) {
+                progress.say(prefix + line);
+              }
+
+              @Override
+              public void advance(int done, int total) {
+                progress.advance(done, total);
+              }
+            },
+            clock);
+    parts.add(part);
+    return part;
+  }
+
+  /** For a job whose turn has come. It fails if the command has been stopped. */
+  public synchronized void begin() {
+    requireGoing();
+    startUp.clear();
+    phaseStart = System.nanoTime();
+    stepStart = phaseStart;
   }
 
   /** Names the job file, which is all that is known of a job that cannot be read. */
@@ -188,10 +220,11 @@ public final class Report implements RunLog {
 
   /** Ends a command that is still at work, which from then on cannot begin to change the table. */
   public synchronized boolean stop() {
+    parts.forEach(Report::stop);
     return end(
         List.of(
             new Problem(
-                partlyChanged ? ErrorCode.LOAD_INTERRUPTED : ErrorCode.STOPPED,
+                partlyChanged() ? ErrorCode.LOAD_INTERRUPTED : ErrorCode.STOPPED,
                 "The process was told to stop during the phase " + phase + ".",
                 "Run the same command again.")));
   }
@@ -213,15 +246,18 @@ public final class Report implements RunLog {
 
   /** Whether this command may have changed the target table in any way. */
   synchronized boolean hbaseChanged() {
-    return changed;
+    return changed || parts.stream().anyMatch(Report::hbaseChanged);
   }
 
   synchronized boolean partlyChanged() {
-    return partlyChanged;
+    return partlyChanged || parts.stream().anyMatch(Report::partlyChanged);
   }
 
   synchronized Counts counts() {
-    return slices.values().stream().map(SliceResult::counts).reduce(Counts.NONE, Counts::plus);
+    return Stream.concat(
+            slices.values().stream(), parts.stream().flatMap(part -> part.loadedSlices().stream()))
+        .map(SliceResult::counts)
+        .reduce(Counts.NONE, Counts::plus);
   }
 
   /** The slices that this command has loaded. */
@@ -236,7 +272,8 @@ public final class Report implements RunLog {
   }
 
   synchronized int files() {
-    return regions.values().stream().mapToInt(RegionResult::files).sum();
+    return regions.values().stream().mapToInt(RegionResult::files).sum()
+        + parts.stream().mapToInt(Report::files).sum();
   }
 
   String command() {
@@ -245,6 +282,16 @@ public final class Report implements RunLog {
 
   synchronized String job() {
     return job;
+  }
+
+  /** The job's, or that of a file which gives none. */
+  synchronized String name() {
+    return job.isEmpty() ? file : job;
+  }
+
+  /** Those of its jobs, if the command changes many. */
+  synchronized List<Report> parts() {
+    return List.copyOf(parts);
   }
 
   synchronized String file() {
@@ -286,7 +333,10 @@ public final class Report implements RunLog {
   }
 
   synchronized Map<String, Long> figures() {
-    return new LinkedHashMap<>(figures);
+    Map<String, Long> sums = new LinkedHashMap<>(figures);
+    parts.forEach(
+        part -> part.figures().forEach((name, value) -> sums.merge(name, value, Long::sum)));
+    return sums;
   }
 
   synchronized Map<String, Long> differencesByColumn() {
@@ -294,7 +344,14 @@ public final class Report implements RunLog {
   }
 
   synchronized List<String> notes() {
-    return List.copyOf(notes);
+    return Stream.concat(
+            notes.stream(),
+            parts.stream()
+                .flatMap(
+                    part ->
+                        part.notes().stream()
+                            .map(note -> parts.size() == 1 ? note : part.name() + ": " + note)))
+        .toList();
   }
 
   synchronized ColumnShares columns() {

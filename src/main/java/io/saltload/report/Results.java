@@ -1,8 +1,10 @@
 package io.saltload.report;
 
 import io.saltload.command.Adopt;
+import io.saltload.command.Erase;
 import io.saltload.command.Preview;
 import io.saltload.command.RollbackResult;
+import io.saltload.command.Sync;
 import io.saltload.command.Verify;
 import io.saltload.hbase.Differences;
 import io.saltload.job.Slice;
@@ -10,7 +12,10 @@ import io.saltload.merge.Counts;
 import io.saltload.plan.SliceResult;
 import io.saltload.plan.SliceState;
 import io.saltload.problem.Printable;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Puts the result that a command returned into its report, and into words. */
 public final class Results {
@@ -122,6 +127,60 @@ public final class Results {
                     : ", and "
                         + Printable.count(rollback.rowsRestored(), "row")
                         + " put back as they were"));
+  }
+
+  public static void add(Erase.Result erase, boolean dryRun, Report report) {
+    report.figure("rows_erased", erase.rows());
+    report.figure("index_rows_erased", erase.indexRows());
+    report.figure("folders_cleaned", erase.folders());
+    report.figure("entries_erased", erase.entries());
+    report.figure("rejected_rows_erased", erase.rejectedRows());
+    report.summarize(
+        "%s %s from %s%s, and %s. %s %s of key lists and saved rows. The list has %s."
+            .formatted(
+                dryRun ? "Would erase" : "Erased",
+                Printable.count(erase.rows(), "row"),
+                report.table(),
+                erase.indexRows() == 0
+                    ? ""
+                    : ", " + Printable.count(erase.indexRows(), "index row"),
+                Printable.count(erase.rejectedRows(), "rejected row"),
+                dryRun ? "Would clean" : "Cleaned",
+                Printable.count(erase.folders(), "folder"),
+                Printable.count(erase.values(), "value")));
+  }
+
+  /** What is left to do after an erase in these tables. */
+  public static void addNextSteps(Collection<String> tables, Report report) {
+    report.summarize(
+        """
+
+        HBase keeps the bytes until a major compaction. In the HBase shell, run:
+        %s
+        saltload cannot reach HBase's write-ahead logs, archive, snapshots and backups, families with KEEP_DELETED_CELLS, \
+        copies on clusters that HBase does not replicate to, old reports and logs, or Hive. See docs/erasing.md."""
+            .formatted(
+                tables.stream()
+                    .map(table -> "  flush '%1$s'; major_compact '%1$s'".formatted(table))
+                    .collect(Collectors.joining("\n"))));
+  }
+
+  public static void add(Sync.Result sync, Report report) {
+    report.figure("jobs_waiting", sync.waiting().isEmpty() ? 0 : 1);
+    List<String> sentences = new ArrayList<>();
+    if (!sync.wouldLoad().isEmpty()) {
+      sentences.add("Would load %s.".formatted(Wording.names(sync.wouldLoad())));
+    }
+    if (!sync.gaps().isEmpty()) {
+      sentences.add("The source lacks %s.".formatted(Wording.names(sync.gaps())));
+    }
+    if (!sync.waiting().isEmpty()) {
+      sentences.add("Waiting: " + sync.waiting());
+    }
+    if (sentences.isEmpty() && report.loadedSlices().isEmpty() && sync.problems().isEmpty()) {
+      sentences.add("Nothing to load.");
+    }
+    report.summarize(String.join(" ", sentences));
   }
 
   public static void addMoved(int slices, String oldName, boolean dryRun, Report report) {

@@ -9,7 +9,10 @@ import io.saltload.problem.Printable;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** What {@code status} prints. */
@@ -27,7 +30,7 @@ final class StatusText {
     } else if (!jobs.isEmpty()) {
       List<JobLine> sorted = JobLine.worstFirst(jobs);
       text.addTable(sorted);
-      sorted.forEach(line -> text.addAlerts(line.job(), line.job().name() + ": "));
+      text.addAlerts(sorted.stream().map(JobLine::job).toList(), true);
       text.lines.add("");
       text.lines.add(JobLine.headline(jobs));
     }
@@ -44,7 +47,7 @@ final class StatusText {
     } else {
       addList(job);
     }
-    addAlerts(job, "");
+    addAlerts(List.of(job), false);
   }
 
   private void addTable(List<JobLine> jobs) {
@@ -64,18 +67,31 @@ final class StatusText {
     rows.forEach(row -> lines.add((format + "%s").formatted(row.toArray())));
   }
 
-  private void addAlerts(JobStatus job, String prefix) {
-    for (Alert alert : job.alerts()) {
-      lines.add("");
-      lines.add(
-          "%s%s: %s"
-              .formatted(
-                  prefix,
-                  JobLine.count(alert.reason(), alert.sliceCount()),
-                  JobLine.slices(alert)));
-      lines.add("  " + alert.explanation());
-      alert.commands().forEach(command -> lines.add("  Fix: " + command));
+  /** Jobs with the same alert share it, as all do when the night's source is late. */
+  private void addAlerts(List<JobStatus> jobs, boolean named) {
+    Map<Alert, List<String>> names = new LinkedHashMap<>();
+    Map<Alert, List<String>> commands = new HashMap<>();
+    for (JobStatus job : jobs) {
+      for (Alert alert : job.alerts()) {
+        Alert shared = new Alert(alert.reason(), alert.spans(), alert.explanation(), List.of());
+        names.computeIfAbsent(shared, any -> new ArrayList<>()).add(job.name());
+        commands.computeIfAbsent(shared, any -> new ArrayList<>()).addAll(alert.commands());
+      }
     }
+    names.forEach(
+        (alert, some) -> {
+          lines.add("");
+          lines.add(
+              "%s%s: %s"
+                  .formatted(
+                      named ? Wording.some(some) + ": " : "",
+                      JobLine.count(alert.reason(), alert.sliceCount()),
+                      JobLine.slices(alert)));
+          lines.add("  " + alert.explanation());
+          commands
+              .getOrDefault(alert, List.of())
+              .forEach(command -> lines.add("  Fix: " + command));
+        });
   }
 
   /** The latest slices and any earlier ones that are not settled. A gap takes one line. */

@@ -11,6 +11,9 @@ import io.saltload.problem.Problem;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The report for people: results for standard output, notes and problems for standard error. */
 public final class TerminalReport {
@@ -40,18 +43,44 @@ public final class TerminalReport {
       printRetired();
       return;
     }
-    Counts counts = loaded.stream().map(SliceResult::counts).reduce(Counts.NONE, Counts::plus);
-    line(
-        "Loaded %s into %s in %s: %s, %s, %s%s."
-            .formatted(
-                loaded.size() > 1 ? loaded.size() + " slices" : Wording.name(loaded.get(0).slice()),
-                report.table(),
-                Units.seconds(report.totalSeconds()),
-                Printable.count(counts.rowsLoaded(), "row"),
-                Printable.count(counts.cells(), "cell"),
-                Printable.count(report.files(), "file"),
-                Wording.otherRows(counts)));
+    line(sentenceOnLoads(report));
     printRetired();
+  }
+
+  /** For a command that has loaded some slices. */
+  static String sentenceOnLoads(Report report) {
+    List<SliceResult> loaded = report.loadedSlices();
+    Counts counts = loaded.stream().map(SliceResult::counts).reduce(Counts.NONE, Counts::plus);
+    return "Loaded %s into %s in %s: %s, %s, %s%s."
+        .formatted(
+            loaded.size() > 1 ? loaded.size() + " slices" : Wording.name(loaded.get(0).slice()),
+            report.table(),
+            Units.seconds(report.totalSeconds()),
+            Printable.count(counts.rowsLoaded(), "row"),
+            Printable.count(counts.cells(), "cell"),
+            Printable.count(report.files(), "file"),
+            Wording.otherRows(counts));
+  }
+
+  /** A line for each job, and then what concerns all of them. */
+  public void printJobs() {
+    int width = report.parts().stream().mapToInt(job -> job.name().length()).max().orElse(0);
+    report
+        .parts()
+        .forEach(job -> line(StringUtils.rightPad(job.name(), width) + "  " + lineOf(job)));
+    printSummary();
+  }
+
+  static String lineOf(Report job) {
+    String failure =
+        job.problems().isEmpty()
+            ? ""
+            : "Failed with %s, exit %d."
+                .formatted(job.problems().get(0).code(), job.exitStatus().code());
+    return Stream.of(
+            job.loadedSlices().isEmpty() ? "" : sentenceOnLoads(job), job.summary(), failure)
+        .filter(sentence -> !sentence.isEmpty())
+        .collect(Collectors.joining(" "));
   }
 
   private void printRetired() {
@@ -147,9 +176,12 @@ public final class TerminalReport {
     ExitStatus exit = report.exitStatus();
     String state = "HBase was not changed";
     if (report.partlyChanged()) {
-      state = "HBase has only a part of the load";
+      state =
+          "HBase has only a part of the " + (report.command().equals("erase") ? "erase" : "load");
     } else if (exit == ExitStatus.DONE && report.hbaseChanged()) {
       state = "The change was written to HBase and read back";
+    } else if (report.hbaseChanged() && !report.parts().isEmpty()) {
+      state = "What each job's line reports stays in HBase";
     } else if (report.hbaseChanged()) {
       state =
           report.seconds().containsKey("load")

@@ -42,6 +42,7 @@ final class Wording {
     kinds.put("deleted", counts.rowsDeleted());
     kinds.put("duplicate", counts.rowsDuplicate());
     kinds.put("empty", counts.rowsEmpty());
+    kinds.put("excluded", counts.rowsExcluded());
     kinds.put("expired", counts.rowsExpired());
     kinds.put("rejected", counts.rowsRejected());
     kinds.put("removed", counts.rowsRemoved());

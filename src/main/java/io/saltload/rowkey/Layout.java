@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * The parts of the row key, before the column types are known.
@@ -36,6 +37,18 @@ public record Layout(byte[] separator, List<KeyPart> parts, boolean phoenix)
   /** Every part that reads a column, those inside salts included. */
   public List<ColumnPart> columnParts() {
     return parts.stream().flatMap(KeyPart::columnParts).toList();
+  }
+
+  /** Which part has the column, outside any salt and without a format, or -1 if none does. */
+  public int positionOfPlain(String column) {
+    return IntStream.range(0, parts.size())
+        .filter(
+            at ->
+                parts.get(at) instanceof ColumnPart part
+                    && part.column().equalsIgnoreCase(column)
+                    && part.modifiers().format() == null)
+        .findFirst()
+        .orElse(-1);
   }
 
   /** Whether the part is text, as far as its encoding tells. */

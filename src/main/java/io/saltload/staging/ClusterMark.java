@@ -27,7 +27,7 @@ public record ClusterMark(String digits) implements Serializable {
     return marked.matches() && marked.group(1).equals(digits);
   }
 
-  boolean isOfAnotherCluster(Path path) {
+  public boolean isOfAnotherCluster(Path path) {
     return MARKED.matcher(path.getName()).matches() && !isOn(path);
   }
 }

@@ -1,19 +1,28 @@
 package io.saltload.staging;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.job.Slice;
+import io.saltload.json.Json;
 import io.saltload.merge.RejectSink;
 import io.saltload.shuffle.TaskRange;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hbase.thirdparty.com.google.common.io.ByteStreams;
 import org.jspecify.annotations.Nullable;
 
 /** Saves rejected rows as JSON lines, in a folder for each slice that Spark SQL can query. */
@@ -72,6 +81,66 @@ public final class RejectedRowFiles implements RejectSink {
     }
     if (slices == null) {
       rejected.deleteIfEmpty(conf);
+    }
+  }
+
+  /**
+   * Drops the rows with such values, and lines that are cut short. It returns how many those are.
+   */
+  public static long drop(
+      Configuration conf,
+      StagingFolder rejected,
+      ClusterMark cluster,
+      Predicate<JsonNode> isListed,
+      boolean dryRun)
+      throws IOException {
+    long dropped = 0;
+    for (FileStatus slice : rejected.list(conf)) {
+      StagingFolder folder = rejected.child(slice.getPath().getName());
+      for (FileStatus found : folder.list(conf)) {
+        Path file = found.getPath();
+        if (cluster.isOfAnotherCluster(file)) {
+          continue;
+        }
+        FileSystem fs = file.getFileSystem(conf);
+        long listed = copyOthers(fs, file, isListed, ByteStreams.nullOutputStream());
+        dropped += listed;
+        if (listed > 0 && !dryRun) {
+          String copy = cluster.on("_" + UUID.randomUUID());
+          copyOthers(fs, file, isListed, folder.create(conf, copy));
+          folder.child(file.getName()).delete(conf);
+          if (!fs.rename(folder.file(copy), file)) {
+            throw new IOException("Could not save the rejected rows as " + file);
+          }
+        }
+      }
+    }
+    return dropped;
+  }
+
+  private static long copyOthers(
+      FileSystem fs, Path file, Predicate<JsonNode> isListed, OutputStream out) throws IOException {
+    long dropped = 0;
+    try (out;
+        BufferedReader lines = new BufferedReader(new InputStreamReader(fs.open(file), UTF_8))) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (mayBeListed(line, isListed)) {
+          dropped++;
+        } else {
+          out.write((line + "\n").getBytes(UTF_8));
+        }
+      }
+    } catch (ChecksumException damagedRest) {
+      dropped++;
+    }
+    return dropped;
+  }
+
+  private static boolean mayBeListed(String line, Predicate<JsonNode> isListed) {
+    try {
+      return isListed.test(Json.read(line).path("row"));
+    } catch (IOException cutShort) {
+      return true;
     }
   }
 

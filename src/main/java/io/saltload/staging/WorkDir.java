@@ -18,6 +18,9 @@ import org.apache.hadoop.hbase.TableName;
 
 /** Where a job keeps its staged files, key lists and rejected rows. */
 public final class WorkDir {
+  /** The name of the one folder in a job's that is no run's. */
+  public static final String REJECTED = "rejected";
+
   private final Configuration conf;
   private final StagingFolder root;
   private final StagingFolder jobFolder;
@@ -74,6 +77,10 @@ public final class WorkDir {
     return root.path();
   }
 
+  public StagingFolder jobFolder() {
+    return jobFolder;
+  }
+
   public RunFolder run(String id) {
     return new RunFolder(jobFolder.child(id));
   }
@@ -93,7 +100,7 @@ public final class WorkDir {
 
   /** Holds a folder for each slice whose last run rejected rows. */
   public StagingFolder rejected() {
-    return jobFolder.child("rejected");
+    return jobFolder.child(REJECTED);
   }
 
   public void make() throws IOException {

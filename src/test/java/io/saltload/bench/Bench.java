@@ -42,6 +42,11 @@ public final class Bench implements Callable<Integer> {
     TRANSACTIONAL_SCALE,
     EVENTS,
     INDEX,
+    EXCLUDE,
+    EXCLUDE_SCALE,
+    START,
+    SYNC,
+    SYNC_SCALE,
     UNDO,
     ADOPT,
     VERIFY
@@ -62,6 +67,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--nights", description = "How many, up to 23. Default: ${DEFAULT-VALUE}.")
   private int nights = 14;
 
+  @Option(names = "--no-cache", description = "Starts saltload without its cache of classes.")
+  private boolean withoutCache;
+
   private Rig rig;
 
   public static void main(String[] args) {
@@ -80,6 +88,8 @@ public final class Bench implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Rig started = new Rig()) {
       rig = started;
+      rig.usesCache = !withoutCache;
+      rig.fillCache();
       for (Part part : parts) {
         rig.moreTarget = "";
         switch (part) {
@@ -98,6 +108,11 @@ public final class Bench implements Callable<Integer> {
           case TRANSACTIONAL, TRANSACTIONAL_SCALE -> transactional(part);
           case EVENTS -> new SharedTables(rig, rounds).events();
           case INDEX -> new SharedTables(rig, rounds).index();
+          case EXCLUDE -> new Erasures(rig, rounds).ofAHundredThousand();
+          case EXCLUDE_SCALE -> new Erasures(rig, rounds).inASmallHeap();
+          case START -> new SmallJobs(rig, rounds).start();
+          case SYNC -> new SmallJobs(rig, rounds).night();
+          case SYNC_SCALE -> new SmallJobs(rig, rounds).inASmallHeap();
           case UNDO -> undo();
           case ADOPT -> afterALoad("adopt", this::adopt);
           case VERIFY -> afterALoad("verify", load -> rig.saltload(load, "verify", SLICE));

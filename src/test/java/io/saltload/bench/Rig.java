@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.HConstants;
@@ -37,7 +38,10 @@ import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.util.Bytes;
 
-/** HBase in this JVM, and each contender timed as a whole process under SparkSubmit. */
+/**
+ * HBase in this JVM, and each contender timed as a whole process: saltload by its script, and the
+ * others under SparkSubmit.
+ */
 final class Rig implements AutoCloseable {
   private final Path root = Path.of("target", "bench").toAbsolutePath();
   private final Path scratch = root.resolve("scratch");
@@ -52,6 +56,12 @@ final class Rig implements AutoCloseable {
 
   /** Further lines of saltload's job. */
   String moreJob = "";
+
+  /** Further settings under its {@code source}, each before a comma. */
+  String moreSource = "";
+
+  /** Whether saltload may keep its cache of classes. */
+  boolean usesCache = true;
 
   /** Spark's settings for a metastore other than the embedded one. */
   Map<String, String> metastore = Map.of();
@@ -160,16 +170,68 @@ final class Rig implements AutoCloseable {
 
   private double saltload(Load load, int regionsIfNew, String command, String... options)
       throws IOException {
-    String work = scratch.resolve("work").toString();
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(command, jobFile(load, regionsIfNew, scratch.resolve("job.yaml")).toString()));
+    arguments.addAll(List.of(options));
+    return script(arguments);
+  }
+
+  /** Runs {@code sync} on a folder with a job for each load. */
+  double sync(List<Load> loads) throws IOException {
+    Path jobs = scratch.resolve("jobs");
+    FileUtil.fullyDelete(jobs.toFile());
+    for (Load load : loads) {
+      jobFile(load, 1, Files.createDirectories(jobs).resolve(load.target() + ".yaml"));
+    }
+    return script(List.of("sync", jobs.toString()));
+  }
+
+  private Path jobFile(Load load, int regionsIfNew, Path file) throws IOException {
     String yaml =
         load.workload()
-            .jobFile(load.hive(), load.target().toString(), regionsIfNew, moreTarget, work);
-    Path job = Files.writeString(scratch.resolve("job.yaml"), yaml + moreJob);
-    List<String> arguments =
-        new ArrayList<>(List.of("target/saltload.jar", command, job.toString()));
-    arguments.addAll(List.of(options));
-    arguments.addAll(List.of("--report", scratch.resolve("report.json").toString()));
-    return submit(Files.readString(Path.of("target/spark.classpath")), arguments);
+            .jobFile(
+                load.hive(),
+                load.target().toString(),
+                regionsIfNew,
+                moreTarget,
+                scratch.resolve("work").toString());
+    return Files.writeString(file, yaml.replace("source: {", "source: {" + moreSource) + moreJob);
+  }
+
+  private double script(List<String> arguments) throws IOException {
+    List<String> command = new ArrayList<>(List.of("scripts/saltload"));
+    command.addAll(arguments);
+    command.addAll(
+        List.of("--report", scratch.resolve("report.json").toString(), "--driver-memory", heap));
+    command.addAll(
+        List.of(
+            "--driver-java-options",
+            String.join(" ", javaOptions().stream().map(option -> '"' + option + '"').toList())));
+    command.addAll(sparkOptions(false));
+    ProcessBuilder process = new ProcessBuilder(command);
+    process.environment().remove("SPARK_HOME");
+    process
+        .environment()
+        .putAll(
+            Map.of(
+                "JAVA_HOME",
+                javaHome(),
+                "HBASE_CONF_DIR",
+                scratch.resolve("conf").toString(),
+                "XDG_CACHE_HOME",
+                usesCache ? root.resolve("cache").toString() : "/dev/null"));
+    return timed(process);
+  }
+
+  /** The first load lists its classes and the second makes the cache, as on a user's machine. */
+  void fillCache() throws IOException {
+    for (int run = 1; run <= 2; run++) {
+      Load load = prepare(Workload.SELLERS, 1000, 1, 16);
+      System.err.printf(
+          Locale.ROOT, "load %d after the build: %.1f s%n", run, time(Contender.SALTLOAD, load));
+      drop(load);
+    }
   }
 
   /** Of saltload's last command. */
@@ -187,30 +249,49 @@ final class Rig implements AutoCloseable {
   }
 
   private double submit(String classpath, List<String> arguments) throws IOException {
-    String home = System.getenv().getOrDefault("BENCH_JAVA_HOME", System.getProperty("java.home"));
+    String home = javaHome();
     List<String> command = new ArrayList<>(List.of(home + "/bin/java", "-Xmx" + heap));
     // Java 8 has no modules, so none to open.
     if (Files.exists(Path.of(home, "lib", "modules"))) {
       command.add("@scripts/jvm.options");
     }
-    String extra = System.getenv("BENCH_JAVA_OPTIONS");
-    command.addAll(extra == null ? List.of() : List.of(extra.split(" ")));
-    command.add("-Dderby.stream.error.file=" + root.resolve("derby.log"));
+    command.addAll(javaOptions());
     command.addAll(List.of("-cp", scratch.resolve("conf") + File.pathSeparator + classpath));
-    command.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", "local[2]"));
-    command.addAll(List.of("--conf", "spark.ui.enabled=false"));
-    (metastore.isEmpty() || arguments.contains(Generate.class.getName())
+    command.add("org.apache.spark.deploy.SparkSubmit");
+    command.addAll(sparkOptions(arguments.contains(Generate.class.getName())));
+    command.addAll(arguments);
+    return timed(new ProcessBuilder(command));
+  }
+
+  private static String javaHome() {
+    return System.getenv().getOrDefault("BENCH_JAVA_HOME", System.getProperty("java.home"));
+  }
+
+  private List<String> javaOptions() {
+    List<String> options =
+        new ArrayList<>(
+            List.of(StringUtils.split(System.getenv().getOrDefault("BENCH_JAVA_OPTIONS", ""))));
+    options.add("-Dderby.stream.error.file=" + root.resolve("derby.log"));
+    return options;
+  }
+
+  private List<String> sparkOptions(boolean generates) {
+    List<String> options =
+        new ArrayList<>(List.of("--master", "local[2]", "--conf", "spark.ui.enabled=false"));
+    (metastore.isEmpty() || generates
             ? EmbeddedHive.sparkSettings(root.resolve("hive"))
             : metastore)
-        .forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-    command.addAll(arguments);
+        .forEach((key, value) -> options.addAll(List.of("--conf", key + "=" + value)));
+    return options;
+  }
+
+  private double timed(ProcessBuilder program) throws IOException {
     File log = root.resolve("last-run.log").toFile();
     IdleMachine.await();
     long start = System.nanoTime();
-    Process process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log).start();
+    Process process = program.redirectErrorStream(true).redirectOutput(log).start();
     if (process.onExit().join().exitValue() != 0) {
-      throw new IOException("This run failed, see " + log + ": " + arguments);
+      throw new IOException("This run failed, see " + log + ": " + program.command());
     }
     return (System.nanoTime() - start) / 1e9;
   }

@@ -15,6 +15,12 @@ enum Workload {
   NARROW(4_000_000, List.of("seller_id", "pay_amt")),
   /** The same rows under a key that begins with the seller. Only saltload loads it. */
   BY_SELLER(4_000_000, List.of("pay_amt", "rank_amt")),
+  /**
+   * No load, but a list of sellers for {@code source.exclude}. Its first 100,000 are among the main
+   * job's.
+   */
+  ERASED(100_000, List.of("seller_id")),
+
   /** One value in twenty is not NULL. */
   SPARSE(1_000_000, IntStream.range(0, 200).mapToObj(n -> "c" + n).toList()),
   LARGE_VALUES(100_000, List.of("body")),
@@ -40,7 +46,7 @@ enum Workload {
   }
 
   private boolean readsSellers() {
-    return this != SPARSE && this != LARGE_VALUES && this != PROFILES;
+    return this != ERASED && this != SPARSE && this != LARGE_VALUES && this != PROFILES;
   }
 
   String hiveTable(long size, int hours) {
@@ -77,6 +83,13 @@ enum Workload {
   void generate(SparkSession spark, long size, int hours) {
     String table = hiveTable(size, hours);
     spark.sql("CREATE DATABASE IF NOT EXISTS dw");
+    if (this == ERASED) {
+      spark.sql(
+          ("CREATE TABLE %s STORED AS ORC AS (SELECT seller_id FROM (SELECT DISTINCT seller_id FROM %s) ORDER BY hash(seller_id) LIMIT %d)"
+                  + " UNION ALL SELECT -1 - id FROM range(0, %d, 1, 1)")
+              .formatted(table, SELLERS.hiveTable(SELLERS.rows, 1), rows, size - rows));
+      return;
+    }
     if (this == PROFILES) {
       spark.sql(
           "CREATE TABLE %s STORED AS ORC PARTITIONED BY (stat_date, stat_hour) AS %s"

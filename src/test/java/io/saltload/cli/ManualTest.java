@@ -14,6 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -136,6 +137,15 @@ class ManualTest {
     reader.follow(page("docs/indexes.md"));
 
     assertThat(reader.run("saltload status purchases_v2.yaml")).contains("loaded");
+  }
+
+  @Test
+  void theErasureGivesWhatItShows() throws IOException {
+    ManualPage reader = new ManualPage(folder);
+    String page = page("docs/erasing.md");
+    reader.follow(page);
+    assertThat(reader.run("saltload erase visits.yaml"))
+        .contains(StringUtils.substringBetween(page, "```text\n", "```").split("\n"));
   }
 
   @Test

@@ -99,6 +99,7 @@ record Release(Path home, Path sparkHome, Path javaHome) {
     all.put("SPARK_HOME", sparkHome.toString());
     all.put("JAVA_HOME", javaHome.toString());
     all.put("SALTLOAD_LOG", log().toString());
+    all.put("XDG_CACHE_HOME", sparkHome.resolveSibling("my cache").toString());
     all.putAll(environment);
     return Finished.run(folder, all, command);
   }

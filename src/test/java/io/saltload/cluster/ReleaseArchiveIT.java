@@ -81,7 +81,7 @@ class ReleaseArchiveIT {
   }
 
   @Test
-  void loadsASliceOutsideTheCheckout() throws Exception {
+  void loadsASliceOutsideTheCheckoutAndAgainWithItsCacheOfClasses() throws Exception {
     TestCluster cluster = TestCluster.get();
     Slice hour = new Slice(Grain.HOURLY, LocalDateTime.of(2031, 3, 4, 0, 0));
     SellerTable.generate(cluster.spark(), "dw." + NAME, List.of(hour), 3000);
@@ -92,9 +92,15 @@ class ReleaseArchiveIT {
     List<String> arguments = new ArrayList<>(List.of("run", "job.yaml", "--slice=2031-03-04T00"));
     copyOfMetastore(cluster).forEach((key, value) -> arguments.add("--conf=" + key + "=" + value));
 
-    release
-        .saltload(folder, Map.of("HBASE_CONF_DIR", cluster.confDir().toString()), arguments)
-        .exitedWith(0);
+    Map<String, String> environment = Map.of("HBASE_CONF_DIR", cluster.confDir().toString());
+    release.saltload(folder, environment, arguments).exitedWith(0);
+    arguments.add("--driver-java-options=-Xlog:class+load:file=classes.txt");
+    release.saltload(folder, environment, arguments).exitedWith(0);
+
+    assertThat(Files.readAllLines(folder.resolve("classes.txt")))
+        .anyMatch(
+            line -> line.endsWith("org.apache.spark.SparkContext source: shared objects file"))
+        .anyMatch(line -> line.endsWith("io.saltload.command.Commit source: shared objects file"));
 
     Map<String, String> expected =
         cluster.spark().sql(NICKS_BY_KEY).collectAsList().stream()

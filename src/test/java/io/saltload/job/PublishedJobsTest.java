@@ -38,6 +38,7 @@ class PublishedJobsTest {
       Map.ofEntries(
           Map.entry("", JobFile.KEYS),
           Map.entry("/properties/source", SourceSection.KEYS),
+          Map.entry("/properties/source/properties/exclude", ExcludeSection.KEYS),
           Map.entry("/properties/rowkey", RowkeySection.KEYS),
           Map.entry("/properties/target", TargetSection.KEYS),
           Map.entry("/$defs/create", CreateSection.KEYS),

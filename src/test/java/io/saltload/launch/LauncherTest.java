@@ -8,6 +8,7 @@ import io.saltload.cli.Launch;
 import io.saltload.cli.Main;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,6 +135,18 @@ class LauncherTest {
     String job = Files.createFile(folder.resolve(name)).toString();
     assertThatThrownBy(() -> submitted("run", job, "--master=yarn", "--deploy-mode=cluster"))
         .hasMessageContainingAll(name, "Copy the file");
+  }
+
+  @Test
+  void clusterModeSendsEachFileOfASyncAndRefusesAFolder() throws IOException {
+    String one = Files.createFile(folder.resolve("a.yaml")).toString();
+    defaults("spark.master yarn", "spark.submit.deployMode cluster");
+
+    assertThat(submitted("sync", one, "hdfs:///jobs"))
+        .contains(new File(one).toURI().toString())
+        .endsWith("sync", "a.yaml", "hdfs:///jobs");
+    assertThatThrownBy(() -> submitted("sync", folder.toString()))
+        .hasMessageContainingAll("a folder", "on HDFS");
   }
 
   @Test

@@ -101,7 +101,8 @@ final class MemoryMerge {
     RecordMaker maker = new RecordMaker(slices.size(), shuffle);
     var packer =
         maker.sourceRows(
-            new SourceEncoding(bound, ZoneOffset.UTC, spec.slices(), MAX_CELL_BYTES, timestamp));
+            new SourceEncoding(
+                bound, ZoneOffset.UTC, spec.slices(), MAX_CELL_BYTES, timestamp, null));
     for (int slice = 0; slice < slices.size(); slice++) {
       for (JavaValues row : slices.get(slice)) {
         packer.accept(row, slice);

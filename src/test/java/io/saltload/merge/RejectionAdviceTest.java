@@ -97,7 +97,7 @@ class RejectionAdviceTest {
     BoundJob job = BoundJob.bind(JobText.parse(yaml), schema);
     SparkValues values = new SparkValues();
     values.point(row.queryExecution().executedPlan().executeCollect()[0], 2);
-    new RowPacker(new SourceEncoding(job, ZoneOffset.UTC, List.of(Slice.WHOLE), limit, 0))
+    new RowPacker(new SourceEncoding(job, ZoneOffset.UTC, List.of(Slice.WHOLE), limit, 0, null))
         .packCells(values, new byte[1], new ByteSink());
   }
 }

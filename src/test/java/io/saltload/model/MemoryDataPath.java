@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.cell.JavaValues;
 import io.saltload.command.DataPath;
+import io.saltload.command.Eraser;
 import io.saltload.command.JobSource;
 import io.saltload.command.RunFolders.FileKind;
+import io.saltload.exclusion.DigestSet;
+import io.saltload.exclusion.Spelling;
 import io.saltload.hbase.Differences;
 import io.saltload.hbase.OverwrittenRows;
 import io.saltload.hbase.Regions;
@@ -25,12 +28,12 @@ import io.saltload.merge.ColumnName;
 import io.saltload.merge.IndexColumns;
 import io.saltload.merge.IndexRows;
 import io.saltload.merge.Lifetimes;
+import io.saltload.merge.ListedEntries;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.MergedRow;
 import io.saltload.merge.PriorKey;
 import io.saltload.merge.PriorLoad;
 import io.saltload.merge.RecordMaker;
-import io.saltload.merge.RowCell;
 import io.saltload.merge.RowSink;
 import io.saltload.merge.SourceEncoding;
 import io.saltload.merge.StoredCells;
@@ -38,6 +41,8 @@ import io.saltload.merge.Tallies;
 import io.saltload.model.MemoryWorkDir.Listed;
 import io.saltload.plan.BatchPlan;
 import io.saltload.plan.JobDefinition;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Failure;
 import io.saltload.source.SourceSlice;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -49,7 +54,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
 
 /** The data path with no Spark: the real packing, merging and sinks, sorted in a list. */
 final class MemoryDataPath implements DataPath, JobSource {
@@ -116,6 +120,20 @@ final class MemoryDataPath implements DataPath, JobSource {
 
   private ModelJob.Version versionOf(Slice slice) {
     return model.sourceOf(slice.start().getDayOfMonth());
+  }
+
+  @Override
+  public DigestSet listedValues(Spelling spelling) {
+    if (model.listed == null) {
+      throw new Failure(ErrorCode.CLUSTER_FAILED, "The list cannot be read.", "Run again.");
+    }
+    return DigestSet.of(
+        model.listed.stream().map(value -> spelling.writer().of(JavaValues.of(value))).iterator());
+  }
+
+  @Override
+  public Eraser eraser() {
+    return new MemoryEraser(table, indexes, workDir, fuse);
   }
 
   @Override
@@ -275,39 +293,34 @@ final class MemoryDataPath implements DataPath, JobSource {
     layout.columns = List.of();
     if (plan.rows() instanceof BatchPlan.SavedRows saved) {
       for (RunFiles files : saved.files()) {
-        workDir
-            .read(files, FileKind.SAVED_ROWS, saved.files().indexOf(files))
-            .forEach(maker::savedRow);
+        Stream<PriorKey> rows =
+            workDir.read(files, FileKind.SAVED_ROWS, saved.files().indexOf(files));
         layout = workDir.folders.get(files.folder());
+        ListedEntries listed = ListedEntries.ofSavedRows(plan.listed(), layout.columns);
+        rows.forEach(row -> maker.savedRow(row, listed));
       }
       return layout;
     }
     var packer =
         maker.sourceRows(
             new SourceEncoding(
-                bound, job.zone(), plan.slices(), ModelJob.MAX_CELL_BYTES, plan.firstTimestamp()));
+                bound,
+                job.zone(),
+                plan.slices(),
+                ModelJob.MAX_CELL_BYTES,
+                plan.firstTimestamp(),
+                plan.listed()));
     for (int at = 0; at < plan.slices().size(); at++) {
       for (ModelJob.Row row : versionOf(plan.slices().get(at)).rows()) {
         packer.accept(
             new JavaValues(
-                bound.columns().stream().map(column -> valueOf(row, column.name())).toList()),
+                bound.columns().stream().map(column -> row.valueOf(column.name())).toList()),
             at);
       }
     }
     layout.columns = ColumnName.of(bound);
     layout.indexes = IndexColumns.of(bound);
     return layout;
-  }
-
-  private static Object valueOf(ModelJob.Row row, String column) {
-    return switch (column) {
-      case "k" -> row.key();
-      case "a" -> row.storedA();
-      case "b" -> row.b();
-      case "tags" -> row.tags();
-      case "ts" -> row.time();
-      default -> row.deletes();
-    };
   }
 
   @Override
@@ -361,7 +374,7 @@ final class MemoryDataPath implements DataPath, JobSource {
           if (!byPuts && (folder.lostHFiles || workDir.folders.get(name) != folder)) {
             throw new FileNotFoundException("the HFiles in " + name);
           }
-          row.cells().forEach(cell -> write(cell, to));
+          row.cells().forEach(cell -> to.add(cell));
         }
       }
 
@@ -386,7 +399,7 @@ final class MemoryDataPath implements DataPath, JobSource {
           saved.add(new Listed(slice, row.key(), written.cells()));
         }
       }
-      if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS) {
+      if (plan.saving() == BatchPlan.Saving.OVERWRITTEN_CELLS && !row.isExcluded()) {
         Cell[] cells =
             table.visible(text(row.key())).stream().map(MemoryScans::cell).toArray(Cell[]::new);
         saved.add(
@@ -404,16 +417,6 @@ final class MemoryDataPath implements DataPath, JobSource {
     folder.mappedColumns = mapped;
     workDir.folders.put(name, folder);
     return folder;
-  }
-
-  private static void write(RowCell cell, MemoryTable to) {
-    to.add(
-        new MemoryTable.Entry(
-            text(cell.getRowArray()),
-            text(cell.getFamilyArray()),
-            cell.clearsFamily() ? null : text(cell.getQualifierArray()),
-            cell.getTimestamp(),
-            cell.isValue() ? text(CellUtil.cloneValue(cell)) : null));
   }
 
   private static String text(byte[] bytes) {

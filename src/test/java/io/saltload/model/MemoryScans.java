@@ -2,13 +2,16 @@ package io.saltload.model;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.KeyValue;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
@@ -24,7 +27,30 @@ final class MemoryScans {
   private MemoryScans() {}
 
   static Table of(MemoryTable table) {
-    return proxy(Table.class, (proxy, method, arguments) -> scanner(table, (Scan) arguments[0]));
+    return proxy(
+        Table.class,
+        (proxy, method, arguments) ->
+            arguments[0] instanceof Scan scan
+                ? scanner(table, scan)
+                : delete(table, (List<?>) arguments[0]));
+  }
+
+  private static Object delete(MemoryTable table, List<?> deletes) {
+    for (Object delete : deletes) {
+      ((Delete) delete)
+          .getFamilyCellMap().values().stream()
+              .flatMap(List::stream)
+              .forEach(
+                  marker ->
+                      table.add(
+                          new MemoryTable.Entry(
+                              Bytes.toString(CellUtil.cloneRow(marker)),
+                              Bytes.toString(CellUtil.cloneFamily(marker)),
+                              Bytes.toString(CellUtil.cloneQualifier(marker)),
+                              marker.getTimestamp(),
+                              null)));
+    }
+    return null;
   }
 
   private static ResultScanner scanner(MemoryTable table, Scan scan) {
@@ -57,6 +83,9 @@ final class MemoryScans {
   }
 
   private static Stream<MemoryTable.Entry> entries(MemoryTable table, String key, Scan scan) {
+    if (scan.getMaxVersions() > 1 && !scan.isRaw()) {
+      return table.versions(key).stream().sorted(Comparator.comparing(MemoryTable.Entry::address));
+    }
     return scan.isRaw()
         ? table.raw(key).stream()
             .filter(entry -> scan.getTimeRange().withinTimeRange(entry.timestamp()))

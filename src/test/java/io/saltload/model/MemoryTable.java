@@ -1,5 +1,6 @@
 package io.saltload.model;
 
+import io.saltload.merge.RowCell;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import org.apache.hadoop.hbase.CellUtil;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /** A table with HBase's rules for timestamps, delete markers, TTLs and major compactions. */
 final class MemoryTable implements Store {
@@ -48,6 +51,16 @@ final class MemoryTable implements Store {
     rows.computeIfAbsent(entry.key(), key -> new ArrayList<>()).add(entry);
   }
 
+  void add(RowCell cell) {
+    add(
+        new Entry(
+            Bytes.toString(cell.getRowArray()),
+            Bytes.toString(cell.getFamilyArray()),
+            cell.clearsFamily() ? null : Bytes.toString(cell.getQualifierArray()),
+            cell.getTimestamp(),
+            cell.isValue() ? Bytes.toString(CellUtil.cloneValue(cell)) : null));
+  }
+
   /**
    * With its markers, and what they or newer cells hide. Of equal times, the last to arrive is
    * first.
@@ -76,7 +89,7 @@ final class MemoryTable implements Store {
   }
 
   /** Newest first, and of those with one timestamp only the one that came last. */
-  private List<Entry> versions(String key) {
+  List<Entry> versions(String key) {
     List<Entry> row = rows.getOrDefault(key, List.of());
     List<Entry> markers = row.stream().filter(entry -> entry.value() == null).toList();
     Map<Map.Entry<String, Long>, Entry> live = new HashMap<>();

@@ -2,6 +2,7 @@ package io.saltload.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.saltload.command.RunFolders;
 import io.saltload.job.Slice;
 import io.saltload.ledger.RunFiles;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One job's view of the work directories in memory. */
@@ -109,6 +111,36 @@ final class MemoryWorkDir implements RunFolders {
   @Override
   public boolean owns(String name) {
     return name.startsWith(path(""));
+  }
+
+  @Override
+  public String place() {
+    return root + "/" + job;
+  }
+
+  @Override
+  public List<String> foldersIn(String place) throws IOException {
+    fuse.before();
+    return folders.keySet().stream().filter(name -> name.startsWith(place + "/")).toList();
+  }
+
+  @Override
+  public boolean isOfAnotherCluster(String folder) {
+    return false;
+  }
+
+  @Override
+  public long dropRejectedRows(Predicate<JsonNode> isListed, boolean dryRun) throws IOException {
+    fuse.before();
+    return 0;
+  }
+
+  @Override
+  public List<ColumnName> unmappedColumnsIn(String name) {
+    Folder folder = folders.get(name);
+    return folder == null
+        ? List.of()
+        : folder.columns.subList(folder.mappedColumns, folder.columns.size());
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.saltload.cell.Column;
 import io.saltload.cell.ColumnType;
 import io.saltload.command.Adopt;
 import io.saltload.command.Backfill;
+import io.saltload.command.Erase;
 import io.saltload.command.ErrorClassifier;
 import io.saltload.command.Forget;
 import io.saltload.command.JobServices;
@@ -19,6 +20,7 @@ import io.saltload.command.Run;
 import io.saltload.command.RunFolders;
 import io.saltload.command.RunLog;
 import io.saltload.command.Status;
+import io.saltload.command.Sync;
 import io.saltload.command.Verify;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Job;
@@ -272,6 +274,19 @@ class MemoryWorld implements World {
         } else {
           Adopt.table(services, request, false, dryRun);
         }
+      }
+      case "erase" -> {
+        return Erase.job(services, request, dryRun).problems();
+      }
+      case "sync" -> {
+        Sync.Result synced =
+            Sync.job(
+                services,
+                request.suggest(),
+                Integer.parseInt(command.value("--max-slices").orElse("168")),
+                dryRun);
+        services.log().note("waiting: " + synced.waiting());
+        return synced.problems();
       }
       case "forget" -> Forget.slices(services, slice, request);
       case "status" -> {

@@ -4,7 +4,9 @@ import io.saltload.job.Target;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** A job of a random history: its file, its source, and the cells that a source row stands for. */
 public final class ModelJob {
@@ -57,6 +59,12 @@ public final class ModelJob {
   /** The first is keyed by column a and has b. The second is keyed by b. */
   int indexes;
 
+  /** The column of source.exclude, or null. */
+  String excludeBy;
+
+  /** What its list has. It cannot be read while this is null. */
+  public Set<String> listed = new TreeSet<>();
+
   /** Column b gets a new qualifier with each change of mapping. */
   int mapping;
 
@@ -77,6 +85,17 @@ public final class ModelJob {
         boolean deletes,
         boolean oversized) {
       this(key, a, b, tags, deletes, oversized, 0);
+    }
+
+    Object valueOf(String column) {
+      return switch (column) {
+        case "k" -> key;
+        case "a" -> storedA();
+        case "b" -> b;
+        case "tags" -> tags;
+        case "ts" -> time;
+        default -> deletes;
+      };
     }
 
     public String storedA() {
@@ -160,7 +179,10 @@ public final class ModelJob {
                 name,
                 world.sourceTable(this),
                 where,
-                deletes ? ", delete_when: op = 'D'" : "",
+                (deletes ? ", delete_when: op = 'D'" : "")
+                    + (excludeBy == null
+                        ? ""
+                        : ", exclude: {table: the_list, columns: " + excludeBy + "}"),
                 keyPrefix == null ? "" : "{text: " + keyPrefix + "}, ",
                 dayInKey ? ", {slice: yyyy-MM-dd}" : "",
                 world.tableName(),

@@ -71,6 +71,29 @@ class SimulationTest {
             "indexes UNKNOWN_ROWS");
   }
 
+  @Test
+  void anErasedPersonStaysOutAndSyncReachesWhatABackfillWould() {
+    Map<String, Integer> outcomes = new TreeMap<>();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + STEPS / STEPS_PER_HISTORY / 2; seed++) {
+      new EraseHistory(seed, outcomes).play(STEPS_PER_HISTORY);
+      new SyncHistory(seed, outcomes).play(STEPS_PER_HISTORY);
+    }
+    System.out.println(outcomes);
+    assertThat(outcomes)
+        .containsKeys(
+            "erasing erase",
+            "erasing undo",
+            "erasing status",
+            "erasing LIST_SHRUNK",
+            "erasing NEEDS_ATTENTION")
+        .containsKeys(
+            "sync sync",
+            "sync TOO_MANY_SLICES",
+            "sync LOAD_INTERRUPTED",
+            "sync NO_PARTITION",
+            "sync LOAD_LOST");
+  }
+
   static void play(long seed, Map<String, Integer> outcomes) {
     Duration ttl = seed % 4 == 3 ? Duration.ofHours(3) : null;
     new RandomHistory(new MemoryWorld(ttl, seed % 5 < 3 ? 1 : 3), seed, outcomes)

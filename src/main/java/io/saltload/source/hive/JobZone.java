@@ -9,6 +9,9 @@ import org.apache.spark.SparkConf;
  * which their readers turn into instants by the JVM's zone, whatever Spark's session says.
  */
 public final class JobZone {
+  /** A property of Spark's jobs. */
+  static final String OF_TASKS = "saltload.zone";
+
   private static final String EXECUTOR_OPTIONS = "spark.executor.extraJavaOptions";
 
   private JobZone() {}

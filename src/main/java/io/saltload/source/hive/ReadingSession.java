@@ -87,6 +87,7 @@ final class ReadingSession {
       session.conf().set(METADATA_ONLY, "false");
     }
     session.conf().set("spark.sql.session.timeZone", JobZone.enter(zone));
+    session.sparkContext().setLocalProperty(JobZone.OF_TASKS, JobZone.enter(zone));
     KeyFunctions.register(session);
     ExtraDigits.register(session);
     transactional = new TransactionalTables(session, log);

@@ -1,0 +1,143 @@
+package io.saltload.command;
+
+import io.saltload.exclusion.ListedRows;
+import io.saltload.hbase.KeylessErrors;
+import io.saltload.job.Slice;
+import io.saltload.ledger.Entry;
+import io.saltload.ledger.History;
+import io.saltload.ledger.JobRecord;
+import io.saltload.ledger.Lease;
+import io.saltload.ledger.LedgerAccess;
+import io.saltload.plan.JobDefinition;
+import io.saltload.plan.Redefinition;
+import io.saltload.plan.Request;
+import io.saltload.problem.Problem;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes the listed rows from a job's tables, files and ledger. Each step can be repeated, and
+ * none removes what a later one needs to find its own share, so the same command finishes after a
+ * kill.
+ */
+public final class Erase {
+  private final JobServices services;
+  private final JobDefinition definition;
+  private final Request request;
+  private final @Nullable Lease lease;
+  private final LedgerAccess access;
+
+  /**
+   * @param tables those of the job's that exist
+   * @param rows the listed rows of the main table
+   * @param entries of key lists and saved rows. A dry run does not count them
+   * @param problems what is left, and has to be seen to
+   */
+  public record Result(
+      Set<String> tables,
+      long values,
+      long rows,
+      long indexRows,
+      long folders,
+      long entries,
+      long rejectedRows,
+      List<Problem> problems) {}
+
+  private Erase(
+      JobServices services, JobDefinition definition, Request request, @Nullable Lease lease) {
+    this.services = services;
+    this.definition = definition;
+    this.request = request;
+    this.lease = lease;
+    access = lease == null ? services.readOnly() : lease;
+  }
+
+  /** For a job that has {@code source.exclude}. */
+  public static Result job(JobServices services, Request request, boolean dryRun)
+      throws IOException {
+    services.log().prepared("job");
+    services.table().inspect();
+    JobRecord stored = services.ledger().definition();
+    Redefinition.requireSameVariables(stored, services.job(), request);
+    services.log().prepared("hbase");
+    JobDefinition definition = Exclusions.define(services, stored);
+    services.data().start();
+    services.log().prepared("spark");
+    try {
+      return dryRun
+          ? new Erase(services, definition, request, null).run()
+          : services
+              .leases()
+              .holding(
+                  Slice.WHOLE,
+                  Slice.WHOLE,
+                  true,
+                  lease -> new Erase(services, definition, request, lease).run());
+    } catch (IOException e) {
+      throw KeylessErrors.of(e);
+    }
+  }
+
+  private Result run() throws IOException {
+    StoredFiles stored = new StoredFiles(services.folders(), request, true);
+    TableAudit audit = new TableAudit(services, access, definition, stored);
+    TableAudit.Result found =
+        audit.whole(List.copyOf(services.ledger().whole().entries().keySet()));
+    Exclusions exclusions = new Exclusions(services, request);
+    ListedRows listed = Objects.requireNonNull(exclusions.read(definition.stored()));
+    History admitted = exclusions.admit(found.history());
+    ListedInTables tables = ListedInTables.find(services, found, listed, stored);
+    tables.requireFew(request);
+
+    ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
+    // Until the key lists agree with the table again, no load may take a row in them to be there.
+    History begun = withRewriteMillis(admitted.with(admitted.erasure().inDoubt()), 0);
+    History history = access.record(found.history(), probes.without(begun));
+    // A key that does not tell whose row it is can be found in the files only while the row is
+    // there.
+    boolean filesFirst = tables.tests().main().needsCells();
+    if (lease != null && !filesFirst) {
+      tables.remove(lease);
+    }
+    ListedInFiles files = new ListedInFiles(services, lease, audit, request);
+    history = files.clean(history, tables.tests());
+    if (lease != null && filesFirst) {
+      tables.remove(lease);
+    }
+    long rejected = services.folders().dropRejectedRows(listed.amongRejected(), lease == null);
+
+    List<Problem> problems =
+        Stream.concat(tables.problems(request).stream(), files.problems().stream()).toList();
+    if (lease != null) {
+      audit.requireNoLossSince(found.with(history), List.copyOf(history.entries().keySet()));
+      lease.dropOldCells(history);
+      History done = probes.replaced(history);
+      Entry last = admitted.current();
+      if (problems.isEmpty()) {
+        done =
+            exclusions.proven(
+                withRewriteMillis(done, last == null ? 0 : last.load().rewriteMillis()),
+                tables.enabledAt());
+      }
+      lease.record(history, done);
+    }
+    return new Result(
+        tables.enabledAt().keySet(),
+        listed.values().size(),
+        tables.rows(),
+        tables.indexRows(),
+        files.folders(),
+        files.entries(),
+        rejected,
+        problems);
+  }
+
+  private static History withRewriteMillis(History history, long millis) {
+    Entry last = history.current();
+    return last == null ? history : history.with(last.with(last.load().withRewriteMillis(millis)));
+  }
+}

@@ -1,0 +1,172 @@
+package io.saltload.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.saltload.job.Target;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The rules of {@code source.exclude} and {@code erase}, in memory. */
+class ErasureTest {
+  private static Script listing(String kind, String column) {
+    return Script.of(kind).with(job -> job.excludeBy = column);
+  }
+
+  private static Consumer<ModelJob> list(String... values) {
+    return job -> job.listed = Set.of(values);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"k, ERROR", "k, KILL", "k, STALL", "a, ERROR", "a, KILL", "a, STALL"})
+  void afterAFailureAtAnyStepTheSameCommandFinishes(String column, Fuse.Fault fault) {
+    boolean[] reached = {true};
+    for (int step = 0; reached[0]; step++) {
+      Script job =
+          listing("snapshots", column)
+              .with(
+                  model -> {
+                    model.keepLoads = 1;
+                    model.indexes = 2;
+                  });
+      job.loads(1, "ANN=ANN b=one c=one").loads(2, "ANN=ANN b=two c=two").with(list("ANN"));
+      reached[0] = false;
+      job.meeting(new Fuse.Trap(null, step, fault, () -> reached[0] = true)).tries("erase");
+      Traces traces = new Traces(job.world, job.job);
+      if (job.after(Duration.ofSeconds(100)).tries("status --check").exit() == 0) {
+        assertThat(traces.of("ANN")).as("what status missed after step %d", step).isEmpty();
+      }
+      job.does("erase")
+          .does("status --check")
+          .shows("b=two c=two")
+          .does("undo")
+          .shows("b=one c=one");
+      assertThat(traces.of("ANN")).as("after step %d", step).isEmpty();
+    }
+  }
+
+  @Test
+  void aLongerListMakesNothingStaleAndAlertsUntilAnErase() {
+    Script job =
+        listing("separate", "k").with(list("x")).loads(1, "a b c x").does("status --check");
+    job.with(list("x", "a"))
+        .does("backfill 1 1")
+        .shows("a#1 b#1 c#1")
+        .fails("verify 1", 3, "DIFFERENCES", "saltload erase");
+    job.alerts("not erased")
+        .followsAdvice()
+        .shows("b#1 c#1")
+        .does("status --check")
+        .does("verify 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"separate", "snapshots", "changes", "events"})
+  void listedRowsAreNeitherAShrinkNorDroppedAndAreLeftOver(String kind) {
+    Script job = listing(kind, "k").has(1, "a b c d").does("run 1").with(list("a", "b", "c"));
+    job.fails("verify 1", 3, "DIFFERENCES", "3 rows in HBase but not in the source").does("run 1");
+    assertThat(job.world.reported.counts().rowsExcluded()).isEqualTo(3);
+    assertThat(job.world.reported.counts().rowsRemoved()).isZero();
+  }
+
+  @Test
+  void aShorterListOrNoneNeedsAWaiverAndBringsTheRowBack() {
+    Script job = listing("snapshots", "k").with(list("a", "b")).loads(1, "a b c");
+    job.with(list("a"))
+        .fails("run 1", 3, "LIST_SHRUNK", "--accept unerase")
+        .fails("erase", 3, "LIST_SHRUNK");
+    job.does("run 1 --accept unerase").shows("b c").with(model -> model.excludeBy = null);
+    job.fails("run 1", 3, "LIST_SHRUNK", "no source.exclude")
+        .does("run 1 --accept unerase")
+        .does("run 1")
+        .shows("a b c");
+  }
+
+  @Test
+  void anUndoLeavesOutWhoWasListedSinceAndAWithdrawnLoadStaysKnown() {
+    Script job = listing("snapshots", "k").loads(1, "a b c").loads(2, "a b c").with(list("a"));
+    job.does("undo").shows("b c").with(list("a", "b")).fails("run 2", 3, "WITHDRAWN");
+  }
+
+  @Test
+  void aRestoreAndAnAdoptionAlertAgain() {
+    Script job =
+        listing("snapshots", "k")
+            .loads(1, "a b c")
+            .then(World::takeSnapshot)
+            .with(list("a"))
+            .does("erase");
+    job.then(World::restoreSnapshot).alerts("not erased").followsAdvice().shows("b c");
+    job.otherWrites("a", "again").does("adopt").alerts("not erased").followsAdvice().shows("b c");
+  }
+
+  @Test
+  void erasingEveryProbedRowIsNoLossAndALaterOneIsNoticed() {
+    Script job =
+        listing("separate", "k")
+            .loads(1, "a")
+            .loads(2, "b")
+            .with(list("a"))
+            .does("erase")
+            .does("status --check");
+    job.then(World::truncate).alerts("lost");
+  }
+
+  @Test
+  void tooManyRowsNeedAWaiverAndADryRunChangesNothing() {
+    Script job = listing("snapshots", "k").loads(1, "a b").with(list("a", "b"));
+    job.fails("erase", 3, "SHRUNK", "2 of the 2 rows")
+        .does("erase --dry-run --accept shrink")
+        .shows("a b");
+    job.does("erase --accept shrink").shows("").does("status --check");
+  }
+
+  @Test
+  void aKilledEraseDoesNotLetAnUnchangedRowStayMissing() {
+    Script job =
+        listing("snapshots", "k")
+            .with(model -> model.rewriteAfter = Target.NEVER)
+            .loads(1, "a=1 b=1 c=1 d=1 e=1 f=1");
+    job.with(list("a", "b")).killedHalfWay().dies("erase").with(list());
+    job.has(2, "a=1 b=1 c=1 d=1 e=1 f=1").does("run 2 --accept unerase").shows("a b c d e f");
+  }
+
+  @Test
+  void theNextSnapshotAfterAnEraseStillWritesOnlyWhatChanged() {
+    Script job =
+        listing("snapshots", "k")
+            .with(model -> model.rewriteAfter = Target.NEVER)
+            .loads(1, "a=1 b=1 c=1");
+    job.with(list("a")).does("erase").loads(2, "a=1 b=1 c=2").counts(0, 1, 1, 0);
+  }
+
+  @Test
+  void aFolderInAnEarlierWorkDirIsNamedUntilItIsGone() {
+    Script job =
+        listing("snapshots", "k")
+            .loads(1, "a b c")
+            .with(list("a"))
+            .with(model -> model.workDir = "2");
+    String folder = job.world.folders.firstKey();
+    job.fails("erase", 2, "CANNOT_ERASE", folder)
+        .shows("b c")
+        .fails("erase", 2, "CANNOT_ERASE", folder)
+        .alerts("not erased");
+    job.then(world -> world.folders.remove(folder))
+        .does("erase")
+        .does("status --check")
+        .loads(2, "a b")
+        .shows("b");
+  }
+
+  @Test
+  void aRowOfAJobWithAnotherKeyStays() {
+    Script users = listing("snapshots", "k").loads(1, "a b c");
+    users.neighbour("two", "snapshots").with(model -> model.keyPrefix = "x").loads(1, "a");
+    users.with(list("a", "x", "x#a")).does("erase").shows("b c x#a");
+  }
+}
