@@ -26,6 +26,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
@@ -130,7 +131,11 @@ final class ClassCache {
   }
 
   private static String nameFor(Path archive) throws IOException {
-    return FileUtils.checksumCRC32(archive.toFile()) + ".jsa";
+    CRC32 checksum = new CRC32();
+    try (FileChannel file = FileChannel.open(archive)) {
+      checksum.update(file.map(FileChannel.MapMode.READ_ONLY, 0, file.size()));
+    }
+    return checksum.getValue() + ".jsa";
   }
 
   /** Nothing if no load has been listed yet, or if another command is making it. */
@@ -156,7 +161,8 @@ final class ClassCache {
   }
 
   private Optional<Path> dump(String classes, Path log) throws IOException {
-    System.err.println("saltload: Preparing a faster start for later commands. This happens once.");
+    System.err.println(
+        "saltload: Preparing a faster start for later commands. This takes about half a minute, once.");
     Path list = Files.writeString(folder.resolve("classes.part"), classes, ISO_8859_1);
     Path made = folder.resolve(UUID.randomUUID() + ".part");
     ProcessBuilder java =

@@ -20,6 +20,18 @@ public final class Launcher {
   /** On short work, Java's optimising compiler costs more than it saves. */
   private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
+  /**
+   * With twenty times its usual thresholds, that compiler passes over start-up and still takes the
+   * loops over rows.
+   */
+  private static final List<String> ONLY_HOT_CODE =
+      List.of(
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:Tier4InvocationThreshold=100000",
+          "-XX:Tier4MinInvocationThreshold=12000",
+          "-XX:Tier4CompileThreshold=300000",
+          "-XX:Tier4BackEdgeThreshold=800000");
+
   private static final Set<String> LOADS = Set.of("run", "backfill", "sync");
 
   /**
@@ -195,7 +207,7 @@ public final class Launcher {
     logToFile(command);
     sparkSubmit(command).add(arguments.sparkWords());
     if (usesSparkSubmit()) {
-      command.add(cacheForSparkSubmit());
+      command.add(forAFasterStart());
     }
     command.add(overrides).add(installed.jar()).add(arguments.own());
   }
@@ -204,7 +216,7 @@ public final class Launcher {
    * Spark's scripts put the driver's own class path first, and then its folder of settings and its
    * jars.
    */
-  private List<String> cacheForSparkSubmit() {
+  private List<String> forAFasterStart() {
     String home = environment.get("SPARK_HOME");
     if (home == null || !new File(home, "jars").isDirectory()) {
       return List.of();
@@ -217,17 +229,20 @@ public final class Launcher {
                 own, environment.getOrDefault("SPARK_CONF_DIR", home + "/conf"), home + "/jars/*"),
             // saltload's jar must not come before a site's jars that follow Spark's.
             !environment.containsKey("SPARK_DIST_CLASSPATH") && !settings.needsSparksLoader());
-    if (start.options().isEmpty()) {
-      return List.of();
+    List<String> words = new ArrayList<>();
+    List<String> options = new ArrayList<>(ONLY_HOT_CODE);
+    if (!start.options().isEmpty()) {
+      words.addAll(List.of("--driver-class-path", start.joined()));
+      options.addAll(start.options());
+      options.add("-D" + OWN_CLASS_PATH + "=" + own);
     }
-    return List.of(
-        "--driver-class-path",
-        start.joined(),
-        "--driver-java-options",
-        Stream.concat(start.options().stream(), Stream.of("-D" + OWN_CLASS_PATH + "=" + own))
+    words.add("--driver-java-options");
+    words.add(
+        options.stream()
             .map(option -> "\"" + option.replaceAll("[\\\\\"]", "\\\\$0") + "\"")
             .collect(
                 Collectors.joining(" ", "", " " + settings.get(SparkSettings.DRIVER_OPTIONS))));
+    return words;
   }
 
   private DriverStart start(List<String> classPath, boolean withOwnJar) {
@@ -305,6 +320,7 @@ public final class Launcher {
     classPath.add(jars);
     DriverStart start = start(classPath, !settings.needsSparksLoader());
     to.add("-Dspark.ui.enabled=false")
+        .add(ONLY_HOT_CODE)
         .add(start.options())
         .add(javaOptions)
         .add(settings.driverJavaOptions());
