@@ -3,6 +3,7 @@ package io.saltload.cli;
 import io.saltload.command.JobServices;
 import io.saltload.command.Verify;
 import io.saltload.datapath.CommandOptions;
+import io.saltload.hbase.Bandwidth;
 import io.saltload.hbase.HBaseSettings;
 import io.saltload.problem.Problem;
 import io.saltload.report.Report;
@@ -36,6 +37,7 @@ final class VerifyCommand extends JobCommand {
     return new CommandOptions(
         CommandOptions.TableUse.READ,
         Double.POSITIVE_INFINITY,
+        Bandwidth.unlimited(),
         Duration.ZERO,
         name == null ? null : () -> output(name).create());
   }

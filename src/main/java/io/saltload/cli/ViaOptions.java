@@ -1,6 +1,7 @@
 package io.saltload.cli;
 
 import io.saltload.datapath.CommandOptions;
+import io.saltload.hbase.Bandwidth;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import java.time.Duration;
@@ -26,6 +27,13 @@ final class ViaOptions {
       description = "With --via puts, write at most this many rows per second in total.")
   private @Nullable Integer rate;
 
+  @Option(
+      names = "--bandwidth",
+      paramLabel = "BYTES",
+      converter = BandwidthConverter.class,
+      description = "Hand HBase at most this many bytes per second in total, such as 50MB.")
+  private double bandwidth = Double.POSITIVE_INFINITY;
+
   boolean isPuts() {
     return via == Via.PUTS;
   }
@@ -40,12 +48,13 @@ final class ViaOptions {
     return new CommandOptions(
         isPuts() ? CommandOptions.TableUse.PUTS : CommandOptions.TableUse.HFILES,
         rate == null ? Double.POSITIVE_INFINITY : rate,
+        new Bandwidth(bandwidth),
         leaseWait,
         null);
   }
 
   /** Whether a limit is given, which holds for one job at a time. */
   boolean isLimited() {
-    return rate != null;
+    return rate != null || Double.isFinite(bandwidth);
   }
 }

@@ -35,6 +35,9 @@ public interface TargetReads {
 
   VisibleCells look(List<Probe> rows, List<ColumnName> columns) throws IOException;
 
-  /** Whether some region is close to the count of files at which HBase holds back its writes. */
+  /**
+   * Whether some region is close to the count of files at which HBase holds back its writes. HBase
+   * is then asked to compact it.
+   */
   boolean isCrowded() throws IOException;
 }

@@ -1,5 +1,6 @@
 package io.saltload.datapath;
 
+import io.saltload.hbase.Bandwidth;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param differences where {@code verify} lists the rows that differ, if anywhere
  */
 public record CommandOptions(
-    TableUse use, double rowsPerSecond, Duration leaseWait, @Nullable OutputFile differences) {
+    TableUse use,
+    double rowsPerSecond,
+    Bandwidth bandwidth,
+    Duration leaseWait,
+    @Nullable OutputFile differences) {
 
   /** What the command does with the target table. */
   public enum TableUse {
@@ -31,7 +36,8 @@ public record CommandOptions(
 
   /** For commands that change no data. */
   public static CommandOptions reading(TableUse use, Duration leaseWait) {
-    return new CommandOptions(use, Double.POSITIVE_INFINITY, leaseWait, null);
+    return new CommandOptions(
+        use, Double.POSITIVE_INFINITY, Bandwidth.unlimited(), leaseWait, null);
   }
 
   boolean bulkLoads() {

@@ -2,6 +2,7 @@ package io.saltload.datapath;
 
 import io.saltload.command.DataPath;
 import io.saltload.command.RunLog;
+import io.saltload.hbase.Bandwidth;
 import io.saltload.hbase.Differences;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.hbase.PutSink;
@@ -146,11 +147,16 @@ final class Delivery implements DataPath.StagedBatch {
     if (options.bulkLoads()) {
       List<Manifest.HFileEntry> hfiles = files.hfiles();
       log.phase("load", Printable.count(hfiles.size(), "file") + " into " + name);
-      log.figure(
-          "files_split",
+      BulkLoader.Loaded loaded =
           hbase.call(
               "the bulk load into " + name,
-              connection -> BulkLoader.load(connection, name, files.run(), hfiles)));
+              connection ->
+                  BulkLoader.load(connection, name, files.run(), hfiles, options.bandwidth()));
+      log.figure("files_split", loaded.splitFiles());
+      if (loaded.byFamily()) {
+        log.note(
+            "The region servers have to copy the files, so they took one family at a time. A reader may have seen a part of a row.");
+      }
     } else {
       log.phase("load", "sending Puts to " + name);
       put(name.getNameAsString());
@@ -161,6 +167,7 @@ final class Delivery implements DataPath.StagedBatch {
   private void put(String name) throws IOException {
     int atOnce = Math.min(files.ranges().size(), ShuffleSettings.mostCores(spark.context().sc()));
     double rate = options.rowsPerSecond() / Math.max(1, atOnce);
+    double bytes = options.bandwidth().bytesPerSecond() / Math.max(1, atOnce);
     Broadcast<SerializableConfiguration> conf = spark.taskConf();
     LeaseCheck check =
         new HBaseLedgerStore(hbase, job.target().table(), job.name()).checkOf(lease.id());
@@ -168,7 +175,10 @@ final class Delivery implements DataPath.StagedBatch {
         sparing.apply(
             range ->
                 new PutSink(
-                    TaskConnection.open(conf.value().value(), name), rate, check::requireHeld));
+                    TaskConnection.open(conf.value().value(), name),
+                    rate,
+                    new Bandwidth(bytes),
+                    check::requireHeld));
     SortedRows.Drained<Long> sent =
         spark.whileHBaseAnswers(
             hbase, "Puts to " + name, () -> rows.drain(sinks, RejectSink.DISCARD));

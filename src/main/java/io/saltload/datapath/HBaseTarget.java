@@ -181,6 +181,6 @@ final class HBaseTarget implements TargetReads {
         && table().exists()
         && hbase.call(
             "the file counts of " + target.table(),
-            connection -> StoreFiles.areCrowded(connection, table().descriptor()));
+            connection -> StoreFiles.relieveCrowded(connection, table().descriptor()));
   }
 }

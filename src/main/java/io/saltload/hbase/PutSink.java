@@ -37,6 +37,7 @@ public final class PutSink implements RowSink.RowByRow<Long> {
   private final TaskConnection hbase;
   private final HBaseClient.Action beforeEachBatch;
   private final RateLimiter rate;
+  private final Bandwidth bandwidth;
   private final double batchRows;
   private final List<Mutation> batch = new ArrayList<>();
   private int rows;
@@ -44,7 +45,12 @@ public final class PutSink implements RowSink.RowByRow<Long> {
   private long cells;
 
   /** {@code rowsPerSecond} may be infinite. Nothing is sent once {@code beforeEachBatch} fails. */
-  public PutSink(TaskConnection hbase, double rowsPerSecond, HBaseClient.Action beforeEachBatch) {
+  public PutSink(
+      TaskConnection hbase,
+      double rowsPerSecond,
+      Bandwidth bandwidth,
+      HBaseClient.Action beforeEachBatch) {
+    this.bandwidth = bandwidth;
     this.beforeEachBatch = beforeEachBatch;
     this.hbase = hbase;
     rate = RateLimiter.create(rowsPerSecond);
@@ -69,12 +75,13 @@ public final class PutSink implements RowSink.RowByRow<Long> {
     }
     Stream.of(markers, values).filter(mutation -> !mutation.isEmpty()).forEach(batch::add);
     cells += row.cells().size();
-    if (++rows >= batchRows || bytes >= BATCH_BYTES) {
+    if (++rows >= batchRows || bytes >= Math.min(BATCH_BYTES, bandwidth.bytesPerSecond())) {
       send();
     }
   }
 
   private void send() throws IOException {
+    bandwidth.take(bytes);
     beforeEachBatch.with(hbase.connection());
     try {
       hbase.table().batch(batch, new Object[batch.size()]);

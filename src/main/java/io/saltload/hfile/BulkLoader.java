@@ -1,11 +1,13 @@
 package io.saltload.hfile;
 
+import io.saltload.hbase.Bandwidth;
 import io.saltload.staging.Manifest.HFileEntry;
 import io.saltload.staging.RunFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -49,16 +51,29 @@ public final class BulkLoader extends LoadIncrementalHFiles {
   private final Set<Path> outstanding = ConcurrentHashMap.newKeySet();
   private final AtomicInteger splitFiles = new AtomicInteger();
 
-  private BulkLoader(Configuration conf) {
+  private final Bandwidth bandwidth;
+
+  /**
+   * @param splitFiles how many HBase had to split first
+   * @param byFamily whether a region's families arrived one by one
+   */
+  public record Loaded(int splitFiles, boolean byFamily) {}
+
+  private BulkLoader(Configuration conf, Bandwidth bandwidth) {
     super(conf);
+    this.bandwidth = bandwidth;
   }
 
-  /** Loads all of the files or fails, and returns how many HBase had to split first. */
-  public static int load(
-      Connection connection, TableName table, RunFolder run, List<HFileEntry> files)
+  /** Loads all of the files or fails. */
+  public static Loaded load(
+      Connection connection,
+      TableName table,
+      RunFolder run,
+      List<HFileEntry> files,
+      Bandwidth bandwidth)
       throws IOException {
     if (files.isEmpty()) {
-      return 0;
+      return new Loaded(0, false);
     }
     QuotaAccess.grant(connection, run);
     Handover handover = Handover.of(connection, table, run.hfiles());
@@ -66,13 +81,21 @@ public final class BulkLoader extends LoadIncrementalHFiles {
     // The plan keeps to the limit. Regions that have merged since must not stop the load halfway.
     conf.setInt(BulkLoadHFiles.MAX_FILES_PER_REGION_PER_FAMILY, Integer.MAX_VALUE);
     conf.setBoolean(FAIL_IF_NEED_SPLIT_HFILE, false);
-    if (handover == Handover.MOVE) {
-      return new BulkLoader(conf).deliver(connection, table, run, files, false);
+    // For several families at once, a server locks readers and writers out of the region while it
+    // copies.
+    boolean byFamily =
+        handover != Handover.MOVE && files.stream().map(HFileEntry::family).distinct().count() > 1;
+    conf.setBoolean(BulkLoadHFiles.BULK_LOAD_HFILES_BY_FAMILY, byFamily);
+    if (handover == Handover.MOVE || handover == Handover.LOCAL_COPY) {
+      return new Loaded(
+          new BulkLoader(conf, bandwidth).deliver(connection, table, run, files, false), byFamily);
     }
     allowForCopying(conf, files);
     try (Connection patient = ConnectionFactory.createConnection(conf)) {
-      return new BulkLoader(conf)
-          .deliver(patient, table, run, files, handover == Handover.COPY_ON_REQUEST);
+      return new Loaded(
+          new BulkLoader(conf, bandwidth)
+              .deliver(patient, table, run, files, handover == Handover.COPY_ON_REQUEST),
+          byFamily);
     }
   }
 
@@ -123,6 +146,25 @@ public final class BulkLoader extends LoadIncrementalHFiles {
               .formatted(outstanding.size(), outstanding.iterator().next()));
     }
     return splitFiles.get();
+  }
+
+  @Override
+  protected List<LoadIncrementalHFiles.LoadQueueItem> tryAtomicRegionLoad(
+      Connection connection,
+      TableName table,
+      byte[] firstRow,
+      Collection<LoadIncrementalHFiles.LoadQueueItem> files,
+      boolean copy)
+      throws IOException {
+    if (bandwidth.isLimited()) {
+      long bytes = 0;
+      for (LoadIncrementalHFiles.LoadQueueItem file : files) {
+        bytes +=
+            file.getFilePath().getFileSystem(getConf()).getFileStatus(file.getFilePath()).getLen();
+      }
+      bandwidth.take(bytes);
+    }
+    return super.tryAtomicRegionLoad(connection, table, firstRow, files, copy);
   }
 
   @Override

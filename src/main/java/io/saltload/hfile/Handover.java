@@ -19,7 +19,9 @@ import org.slf4j.LoggerFactory;
 enum Handover {
   MOVE,
 
-  /** The servers see that the files are on another file system, and copy them unasked. */
+  /** From the disk of an HBase on this machine. */
+  LOCAL_COPY,
+  /** The servers cannot tell that the files are on their own HDFS, and copy them unasked. */
   COPY,
 
   /** The servers would try to move them, which HDFS refuses, as between encryption zones. */
@@ -34,7 +36,11 @@ enum Handover {
     Configuration conf = connection.getConfiguration();
     FileSystem fs = hfiles.path().getFileSystem(conf);
     if (fs.getUri().getScheme().equals("file")) {
-      return MOVE;
+      return LOCAL_COPY;
+    }
+    // By this name HBase knows its own file system. Object stores have none.
+    if (fs.getCanonicalServiceName() == null) {
+      return COPY;
     }
     try (Table table = connection.getTable(name)) {
       SecureBulkLoadClient client = new SecureBulkLoadClient(conf, table);

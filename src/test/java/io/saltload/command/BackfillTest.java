@@ -121,6 +121,14 @@ class BackfillTest {
     shop.backfill(1, 2).fails(3, "SLICES_OVERLAP", "k0");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"hfiles", "puts"})
+  void aLimitOnItsBandwidthChangesNoRow(String via) {
+    Shop shop = new Shop().hiveRows(1, 300).createTable(family -> family, "k2");
+    shop.backfill(1, 1, "--via", via, "--bandwidth", "20KB").exits(0);
+    assertThat(shop.hbase()).hasSize(300);
+  }
+
   @Test
   void crowdedRegionsStopItBetweenBatches() {
     Shop shop = new Shop().hiveRows(1, 1).hiveRows(2, 1).createTable(family -> family);

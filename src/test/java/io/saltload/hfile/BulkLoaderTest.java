@@ -3,6 +3,7 @@ package io.saltload.hfile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdDictTrainer;
+import io.saltload.hbase.Bandwidth;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.Tables;
 import io.saltload.merge.RandomRows;
@@ -12,9 +13,13 @@ import io.saltload.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
@@ -132,10 +137,60 @@ class BulkLoaderTest {
     for (String family : List.of("e", "e", "e", "e", "d", "d")) {
       load(hbase, table, family, "file");
     }
-    assertThat(StoreFiles.areCrowded(hbase, table)).isFalse();
+    assertThat(StoreFiles.relieveCrowded(hbase, table)).isFalse();
 
     load(hbase, table, "d", "file");
-    assertThat(StoreFiles.areCrowded(hbase, table)).isTrue();
+    assertThat(StoreFiles.relieveCrowded(hbase, table)).isTrue();
+  }
+
+  @Test
+  void aCrowdedRegionIsCompactedThoughHBaseHasNotLooked() throws IOException {
+    TableDescriptor table =
+        create(
+            table("never_looks").setValue("hbase.hstore.blockingStoreFiles", "4"),
+            List.of(),
+            family("d"));
+    try (Admin admin = hbase.getAdmin()) {
+      admin.compactionSwitch(false, List.of());
+      try {
+        for (int files = 0; files < 3; files++) {
+          load(hbase, table, "d", "file");
+        }
+      } finally {
+        admin.compactionSwitch(true, List.of());
+      }
+    }
+    assertThat(storeFiles(table)).isEqualTo(3);
+    assertThat(Tables.await(Duration.ofMinutes(1), () -> !StoreFiles.relieveCrowded(hbase, table)))
+        .isTrue();
+    assertHoldsAllRows(table);
+  }
+
+  @Test
+  void aGetDoesNotWaitWhileTheServerCopiesTwoFamilies() throws IOException {
+    TableDescriptor table = create(table("read_meanwhile"), List.of(), family("d"), family("e"));
+    List<Boolean> answered = new CopyOnWriteArrayList<>();
+    SlowFileSystem.whileCopying =
+        () ->
+            answered.add(
+                CompletableFuture.supplyAsync(() -> answers(table))
+                    .completeOnTimeout(false, 20, TimeUnit.SECONDS)
+                    .join());
+    try {
+      assertThat(load(hbase, table, List.of("d", "e"), "slow").byFamily()).isTrue();
+    } finally {
+      SlowFileSystem.whileCopying = () -> {};
+    }
+    assertThat(answered).isNotEmpty().containsOnly(true);
+    assertHoldsAllRows(table);
+  }
+
+  private boolean answers(TableDescriptor table) {
+    try (Table rows = hbase.getTable(table.getTableName())) {
+      return !rows.exists(new Get(key(ROWS)));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static TableDescriptorBuilder table(String name) {
@@ -157,20 +212,32 @@ class BulkLoaderTest {
   /** Loads all rows from one file, as if the table had had one region when it was written. */
   private int load(Connection connection, TableDescriptor table, String family, String scheme)
       throws IOException {
+    return load(connection, table, List.of(family), scheme).splitFiles();
+  }
+
+  private BulkLoader.Loaded load(
+      Connection connection, TableDescriptor table, List<String> families, String scheme)
+      throws IOException {
     Configuration conf = connection.getConfiguration();
     RunFolder run = RunFolder.at(scheme + ":" + folder.resolve(UUID.randomUUID().toString()));
-    var path = run.hfiles().child(family).make(conf).file("rows");
-    NewFile file =
-        FamilySettings.of(table, table.getColumnFamily(Bytes.toBytes(family)))
-            .newFile(conf, path, null, 1);
-    try (CellWriter writer = file.open()) {
-      for (int row = 0; row < ROWS; row++) {
-        writer.append(List.of(RandomRows.cell(key(row), family, QUALIFIER, value(row))));
+    for (String family : families) {
+      var path = run.hfiles().child(family).make(conf).file("rows");
+      NewFile file =
+          FamilySettings.of(table, table.getColumnFamily(Bytes.toBytes(family)))
+              .newFile(conf, path, null, 1);
+      try (CellWriter writer = file.open()) {
+        for (int row = 0; row < ROWS; row++) {
+          writer.append(List.of(RandomRows.cell(key(row), family, QUALIFIER, value(row))));
+        }
+        writer.finish(Map.of());
       }
-      writer.finish(Map.of());
     }
     return BulkLoader.load(
-        connection, table.getTableName(), run, List.of(new HFileEntry(family, "rows", 1, ROWS, 0)));
+        connection,
+        table.getTableName(),
+        run,
+        families.stream().map(family -> new HFileEntry(family, "rows", 1, ROWS, 0)).toList(),
+        Bandwidth.unlimited());
   }
 
   private void assertHoldsAllRows(TableDescriptor table) throws IOException {

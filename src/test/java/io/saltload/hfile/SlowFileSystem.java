@@ -12,6 +12,9 @@ import org.apache.hadoop.fs.Path;
 public final class SlowFileSystem extends QuickDisk.Raw {
   static final int MILLIS_TO_OPEN = 1500;
 
+  /** A server runs it in the middle of a copy. */
+  static volatile Runnable whileCopying = () -> {};
+
   @Override
   public String getScheme() {
     return "slow";
@@ -39,6 +42,7 @@ public final class SlowFileSystem extends QuickDisk.Raw {
   public FSDataInputStream open(Path file, int bufferSize) throws IOException {
     try {
       if (Thread.currentThread().getName().startsWith("RpcServer")) {
+        whileCopying.run();
         Thread.sleep(MILLIS_TO_OPEN);
       }
     } catch (InterruptedException e) {

@@ -362,7 +362,12 @@ final class MemoryDataPath implements DataPath, JobSource {
 
       private void deliver(Merged some, MemoryTable to) throws IOException {
         lease.now();
-        List<MergedRow> rows = new ArrayList<>(some.rows());
+        // Servers that copy files take a row's families one by one.
+        List<MergedRow> rows =
+            new ArrayList<>(
+                byPuts || plan.firstTimestamp() % 2 == 0
+                    ? some.rows()
+                    : MemoryShuffle.byFamily(some.rows()));
         Collections.shuffle(rows, new Random(plan.firstTimestamp()));
         rows.removeIf(row -> row.runs().isEmpty());
         for (MergedRow row : rows) {

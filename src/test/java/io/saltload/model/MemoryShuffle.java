@@ -1,6 +1,7 @@
 package io.saltload.model;
 
 import io.saltload.cell.ByteSink;
+import io.saltload.merge.CellRun;
 import io.saltload.merge.KeyGrouper;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.MergedRow;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Collects a batch's records, and sorts them in a list. */
 final class MemoryShuffle implements RecordMaker.Output {
@@ -39,6 +41,18 @@ final class MemoryShuffle implements RecordMaker.Output {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static List<MergedRow> byFamily(List<MergedRow> rows) {
+    return rows.stream()
+        .flatMap(
+            row ->
+                row.runs().stream()
+                    .collect(Collectors.groupingBy(CellRun::familyIndex))
+                    .values()
+                    .stream()
+                    .map(runs -> new MergedRow(row.key(), runs, List.of())))
+        .toList();
   }
 
   RecordSource sorted() {
