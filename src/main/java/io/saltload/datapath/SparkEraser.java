@@ -87,6 +87,7 @@ record SparkEraser(
       Map<ColumnName, Long> reach = new HashMap<>(wanted.reach());
       reach.keySet().retainAll(of.existing(List.copyOf(reach.keySet())));
       RowRemoval removal = new RowRemoval(reach);
+      long now = lease.reserve(0, 1);
       Broadcast<SerializableConfiguration> conf = spark.taskConf();
       String name = of.table().name().getNameAsString();
       LeaseCheck check =
@@ -102,6 +103,7 @@ record SparkEraser(
                       removal.remove(
                           hbase.table(),
                           some.next().hits(),
+                          now,
                           () -> check.requireHeld(hbase.connection()));
                     }
                   }

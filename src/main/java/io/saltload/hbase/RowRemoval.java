@@ -4,7 +4,6 @@ import io.saltload.merge.ColumnName;
 import io.saltload.merge.MergedRow;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
-import io.saltload.problem.Printable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -12,8 +11,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Delete;
@@ -23,74 +20,96 @@ import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * Deletes every version of some rows' cells, and makes sure that none shows. It sends Deletes,
- * which reach every kind of family and every replica. Each marker has the time of the cell that it
- * hides.
+ * which reach every kind of family and every replica. The first go by the job's column names. A
+ * read of each row then finds what those cannot know of: map entries, and cells from the future.
  *
  * @param reach the job's columns, each with the time until which its cells are the job's
  */
 public record RowRemoval(Map<ColumnName, Long> reach) implements Serializable {
+  /** A program that goes on writing the rows would need one more each time. */
+  private static final int MOST_ROUNDS = 3;
+
   /** It fails if the command may no longer write. */
   public interface Guard {
     void check() throws IOException;
   }
 
-  public void remove(Table table, List<ListedScan.Hit> hits, Guard guard) throws IOException {
+  /** One row, with the markers that it has been given and those that are yet to be sent. */
+  private final class ListedRow {
+    private final ListedScan.Hit hit;
+    private final Map<ColumnName, Long> markers = new HashMap<>();
+    private Delete unsent;
+
+    ListedRow(ListedScan.Hit hit, long now) {
+      this.hit = hit;
+      unsent = new Delete(hit.key());
+      for (ColumnName column : reach.keySet()) {
+        if (column.qualifier() != null) {
+          mark(column, Bytes.toBytes(column.qualifier()), now);
+        }
+      }
+    }
+
+    private void mark(ColumnName column, byte[] qualifier, long wanted) {
+      long until =
+          Math.max(reach.getOrDefault(column, 0L), reach.getOrDefault(column.wholeFamily(), 0L));
+      long time = Math.min(wanted, Math.min(until, hit.upTo()));
+      if (time > markers.getOrDefault(column, -1L)) {
+        markers.put(column, time);
+        unsent.addColumns(Bytes.toBytes(column.family()), qualifier, time);
+      }
+    }
+
+    void see(Result row) {
+      unsent = new Delete(hit.key());
+      for (Cell cell : row.isEmpty() ? new Cell[0] : row.rawCells()) {
+        ColumnName column = ColumnReads.columnOf(cell);
+        if (cell.getTimestamp() <= markers.getOrDefault(column, -1L)) {
+          throw new Failure(
+              ErrorCode.READ_BACK_FAILED,
+              "HBase took the Deletes, but a listed row still has a cell in the family %s."
+                  .formatted(column.family()),
+              "A cell with a visibility label goes only with a Delete that has the same label. Delete such cells, and run the same command again.");
+        }
+        mark(column, CellUtil.cloneQualifier(cell), cell.getTimestamp());
+      }
+    }
+  }
+
+  /** {@code now} is above the time of all of the job's loads, and below that of the next. */
+  public void remove(Table table, List<ListedScan.Hit> hits, long now, Guard guard)
+      throws IOException {
+    List<ListedRow> left = hits.stream().map(hit -> new ListedRow(hit, now)).toList();
     try {
-      Map<byte[], Map<ColumnName, Long>> markers = new TreeMap<>(Bytes.BYTES_COMPARATOR);
-      List<Delete> deletes = new ArrayList<>();
-      read(
-          table,
-          hits,
-          (hit, row) -> {
-            Delete delete = new Delete(hit.key());
-            Map<ColumnName, Long> own = markers.computeIfAbsent(hit.key(), key -> new HashMap<>());
-            for (Cell cell : row.rawCells()) {
-              ColumnName column = ColumnReads.columnOf(cell);
-              long until =
-                  Math.max(
-                      reach.getOrDefault(column, 0L), reach.getOrDefault(column.wholeFamily(), 0L));
-              long time = Math.min(cell.getTimestamp(), Math.min(until, hit.upTo()));
-              own.put(column, time);
-              delete.addColumns(CellUtil.cloneFamily(cell), CellUtil.cloneQualifier(cell), time);
-            }
-            deletes.add(delete);
-          });
-      guard.check();
-      table.delete(deletes);
-      read(table, hits, (hit, row) -> requireGone(row, markers.getOrDefault(hit.key(), Map.of())));
+      for (int round = 0; !left.isEmpty(); round++) {
+        if (round == MOST_ROUNDS) {
+          throw new Failure(
+              ErrorCode.READ_BACK_FAILED,
+              "Another program keeps writing listed rows.",
+              "Give it the list too, and run the same command again.");
+        }
+        guard.check();
+        // A Delete that names no column would take the entire row.
+        List<Delete> deletes =
+            left.stream().map(row -> row.unsent).filter(delete -> !delete.isEmpty()).toList();
+        table.delete(new ArrayList<>(deletes));
+        read(table, left);
+        left = left.stream().filter(row -> !row.unsent.isEmpty()).toList();
+      }
     } catch (IOException e) {
       throw KeylessErrors.of(e);
     }
   }
 
-  private static void requireGone(Result row, Map<ColumnName, Long> markers) {
-    for (Cell cell : row.rawCells()) {
-      if (cell.getTimestamp() <= markers.getOrDefault(ColumnReads.columnOf(cell), -1L)) {
-        throw new Failure(
-            ErrorCode.READ_BACK_FAILED,
-            "HBase took the Deletes, but a listed row still has a cell in the family %s."
-                .formatted(Printable.bytes(CellUtil.cloneFamily(cell))),
-            "A cell with a visibility label goes only with a Delete that has the same label. Delete such cells, and run the same command again.");
-      }
-    }
-  }
-
-  /** Shows those of the rows that have cells. */
-  private void read(Table table, List<ListedScan.Hit> hits, BiConsumer<ListedScan.Hit, Result> each)
-      throws IOException {
-    Iterator<ListedScan.Hit> answered = hits.iterator();
+  private void read(Table table, List<ListedRow> rows) throws IOException {
+    Iterator<ListedRow> answered = rows.iterator();
     RowFetcher fetcher =
         new RowFetcher(
             table,
             ColumnReads.scan(List.copyOf(reach.keySet())),
-            (asked, stored) -> {
-              ListedScan.Hit hit = answered.next();
-              if (!stored.isEmpty()) {
-                each.accept(hit, stored);
-              }
-            });
-    for (ListedScan.Hit hit : hits) {
-      fetcher.add(new MergedRow(hit.key(), List.of(), List.of()));
+            (asked, stored) -> answered.next().see(stored));
+    for (ListedRow row : rows) {
+      fetcher.add(new MergedRow(row.hit.key(), List.of(), List.of()));
     }
     fetcher.flush();
   }

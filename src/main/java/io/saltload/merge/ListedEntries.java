@@ -31,10 +31,14 @@ public record ListedEntries(
         : new ListedEntries(listed.inTable(), Map.of(), columns, List.of());
   }
 
-  /** False if the load wrote no cell by which its listed rows could be found. */
+  /**
+   * False if the load wrote no cell by which its listed rows could be found. One that only removes
+   * rows has no columns.
+   */
   public boolean canTell() {
-    return main.identity().cells().stream()
-        .allMatch(cell -> columns.contains(new ColumnName(cell.family(), cell.qualifier())));
+    return columns.isEmpty()
+        || main.identity().cells().stream()
+            .allMatch(cell -> columns.contains(new ColumnName(cell.family(), cell.qualifier())));
   }
 
   /**

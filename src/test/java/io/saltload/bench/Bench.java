@@ -114,7 +114,7 @@ public final class Bench implements Callable<Integer> {
           case SYNC -> new SmallJobs(rig, rounds).night();
           case SYNC_SCALE -> new SmallJobs(rig, rounds).inASmallHeap();
           case UNDO -> undo();
-          case ADOPT -> afterALoad("adopt", this::adopt);
+          case ADOPT -> afterALoad("adopt", rig::adopt);
           case VERIFY -> afterALoad("verify", load -> rig.saltload(load, "verify", SLICE));
         }
       }
@@ -232,12 +232,6 @@ public final class Bench implements Callable<Integer> {
   /** Returns the seconds that a command took on a loaded table. */
   private interface Timed {
     double on(Rig.Load load) throws IOException;
-  }
-
-  /** The ledger forgets the slice, so that adopt meets rows that it does not know. */
-  private double adopt(Rig.Load load) throws IOException {
-    rig.saltload(load, "forget", SLICE);
-    return rig.saltload(load, "adopt");
   }
 
   private void afterALoad(String label, Timed command) throws IOException {

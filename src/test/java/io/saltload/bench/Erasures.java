@@ -21,7 +21,7 @@ record Erasures(Rig rig, int rounds) {
       Rig.Load small = rig.prepare(SELLERS, SMALL, 1, REGIONS);
       Rig.Load full = rig.prepare(SELLERS, SELLERS.rows, 1, REGIONS);
       loads.add("the main job", rig.time(SALTLOAD, full), rig.time(SALTLOAD, small));
-      erases.add("adopt", rig.saltload(full, "adopt"), rig.saltload(small, "adopt"));
+      erases.add("adopt", rig.adopt(full), rig.adopt(small));
       rig.moreSource = list;
       double erased = rig.saltload(full, "erase");
       require("rows_erased");

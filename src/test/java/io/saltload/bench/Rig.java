@@ -164,6 +164,12 @@ final class Rig implements AutoCloseable {
     return saltload(load, 1, command, options);
   }
 
+  /** The ledger forgets the slice, so that adopt meets rows that it does not know. */
+  double adopt(Load load) throws IOException {
+    saltload(load, "forget", "--slice", Workload.SLICE.toString());
+    return saltload(load, "adopt");
+  }
+
   double planNewTable(Load load, int regions) throws IOException {
     return saltload(load, regions, "plan", "--slice", Workload.SLICE.toString());
   }

@@ -136,6 +136,9 @@ class EraseTest {
       shop.put(key, "legacy", key);
     }
     shop.command("adopt", "--whole-rows").exits(0);
+    for (String key : List.of(secret, "a")) {
+      shop.put(key, "qty", key, System.currentTimeMillis() + 86_400_000);
+    }
     addToList("('" + secret + "')");
     shop.cluster.sql("DROP TABLE " + shop.name);
 

@@ -164,6 +164,12 @@ class ErasureTest {
   }
 
   @Test
+  void anUnfinishedUnloadDoesNotStopAnEraseByACell() {
+    Script job = listing("separate", "a").loads(1, "a=ANN b=ANN c=x d=x e=x f=x");
+    job.killedHalfWay().dies("unload 1").with(list("ANN")).does("erase").does("unload 1").shows("");
+  }
+
+  @Test
   void aRowOfAJobWithAnotherKeyStays() {
     Script users = listing("snapshots", "k").loads(1, "a b c");
     users.neighbour("two", "snapshots").with(model -> model.keyPrefix = "x").loads(1, "a");

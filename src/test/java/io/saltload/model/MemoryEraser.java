@@ -56,10 +56,11 @@ record MemoryEraser(
 
       @Override
       public void remove(RowRemoval removal, LedgerAccess lease) throws IOException {
+        long now = lease.reserve(0, 1);
         for (ListedScan.Stretch some : stretches) {
           for (ListedScan.Hit hit : some.hits()) {
             fuse.before("row");
-            removal.remove(table, List.of(hit), lease::now);
+            removal.remove(table, List.of(hit), now, lease::now);
           }
         }
       }
