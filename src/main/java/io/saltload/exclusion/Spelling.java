@@ -84,7 +84,10 @@ public record Spelling(List<Column> columns, List<Boolean> padded, ZoneId zone)
   }
 
   Writer writer(List<Column> row) {
-    return new Writer(columns.stream().mapToInt(row::indexOf).toArray());
+    return new Writer(
+        columns.stream()
+            .mapToInt(column -> row.indexOf(named(column.name(), row).orElseThrow()))
+            .toArray());
   }
 
   /**

@@ -40,7 +40,9 @@ import org.apache.hbase.thirdparty.com.google.common.collect.Iterables;
  */
 final class ClassCache {
   private static final int MOST_ARCHIVES = 3;
-  private static final Duration RETRY = Duration.ofHours(1);
+  private static final Duration LIFE_OF_A_LIST = Duration.ofHours(1);
+  private static final Duration PAUSE_AFTER_A_FAILURE = Duration.ofDays(7);
+  private static final String FAILURE = "failed.log";
 
   /** Only a run that has sorted rows and then stopped Spark has loaded both. */
   private static final List<String> OF_A_WHOLE_LOAD =
@@ -98,7 +100,8 @@ final class ClassCache {
 
   private List<String> options(List<String> folders, boolean loads) throws IOException {
     Optional<Path> archive = soundArchive();
-    if (archive.isEmpty() && loads) {
+    boolean learns = loads && !isRecent(folder.resolve(FAILURE), PAUSE_AFTER_A_FAILURE);
+    if (archive.isEmpty() && learns) {
       Files.createDirectories(folder);
       if (!Files.exists(folder.resolve("names"))) {
         publish(Files.write(Files.createTempFile(folder, "", ".part"), namesInJars()), "names");
@@ -106,7 +109,7 @@ final class ClassCache {
       }
       archive = make();
     }
-    if ((archive.isEmpty() && !loads) || hidesFileIn(folders)) {
+    if ((archive.isEmpty() && !learns) || hidesFileIn(folders)) {
       return List.of();
     }
     Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
@@ -144,15 +147,14 @@ final class ClassCache {
             FileChannel.open(
                 folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         FileLock lock = lockFile.tryLock()) {
-      Path attempt = folder.resolve("dump.log");
-      if (lock == null || (Files.exists(attempt) && isRecent(attempt))) {
+      if (lock == null) {
         return Optional.empty();
       }
       for (Path list : filesEnding(".list")) {
         String classes = Files.readString(list, ISO_8859_1);
         if (OF_A_WHOLE_LOAD.stream().allMatch(classes::contains)) {
-          return dump(classes.substring(0, classes.lastIndexOf('\n') + 1), attempt);
-        } else if (!isRecent(list)) {
+          return dump(classes.substring(0, classes.lastIndexOf('\n') + 1));
+        } else if (!isRecent(list, LIFE_OF_A_LIST)) {
           Files.delete(list);
         }
       }
@@ -160,7 +162,8 @@ final class ClassCache {
     }
   }
 
-  private Optional<Path> dump(String classes, Path log) throws IOException {
+  private Optional<Path> dump(String classes) throws IOException {
+    Path log = folder.resolve("log.part");
     System.err.println(
         "saltload: Preparing a faster start for later commands. This takes about half a minute, once.");
     Path list = Files.writeString(folder.resolve("classes.part"), classes, ISO_8859_1);
@@ -180,7 +183,8 @@ final class ClassCache {
     try {
       if (java.start().waitFor() == 0) {
         archive = Optional.of(publish(made, nameFor(made)));
-        Files.delete(log);
+      } else {
+        publish(log, FAILURE);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -237,7 +241,7 @@ final class ClassCache {
         .toList();
   }
 
-  private static boolean isRecent(Path file) throws IOException {
-    return Files.getLastModifiedTime(file).toInstant().isAfter(Instant.now().minus(RETRY));
+  private static boolean isRecent(Path file, Duration age) {
+    return file.toFile().lastModified() > System.currentTimeMillis() - age.toMillis();
   }
 }

@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hbase.RegionMetrics;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.security.AccessControlException;
+import org.apache.hbase.thirdparty.com.google.common.collect.Maps;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -57,6 +59,47 @@ class YarnClusterIT {
     assertThat(site.readJson(report).get("exit_code").asInt()).isZero();
     assertThat(site.readJson(report).get("rows_loaded").asInt()).isEqualTo(200);
     assertLogsAreNormal();
+  }
+
+  @Test
+  void syncMovesExecutorsFromZoneToZoneAndEraseCleansHdfs() throws Exception {
+    String hour =
+        LocalDateTime.now().minusDays(2).format(DateTimeFormatter.ofPattern("yyyyMMddHH"));
+    SalesTable list = new SalesTable(site, "closed_shops");
+    list.write(hour, List.of("none"));
+    Map<String, SalesTable> byZone =
+        Map.of(
+            "Asia/Tokyo",
+            new SalesTable(site, "tokyo"),
+            "Europe/Lisbon",
+            new SalesTable(site, "lisbon"));
+    for (Map.Entry<String, SalesTable> sales : byZone.entrySet()) {
+      sales.getValue().write(hour, 200);
+      Path job = Path.of(sales.getValue().job(folder, "zone: " + sales.getKey()));
+      Files.writeString(
+          job,
+          Files.readString(job)
+              .replace(
+                  "source:\n",
+                  """
+          source:
+            where: java_method('java.time.ZoneId', 'systemDefault') = '%s'
+            exclude: {table: default.closed_shops, columns: shop}
+          """
+                      .formatted(sales.getKey())));
+    }
+
+    etl.inClusterMode("sync", folder + "/tokyo.yaml", folder + "/lisbon.yaml").exitedWith(0);
+    assertThat(yarn.attempts()).isOne();
+    list.write(hour, List.of("none", "店7"));
+    etl.inClientMode("erase", "tokyo.yaml", "lisbon.yaml").exitedWith(0);
+
+    for (SalesTable sales : byZone.values()) {
+      assertThat(sales.inHBase())
+          .hasSize(199)
+          .isEqualTo(Maps.filterKeys(sales.inHive(), key -> !key.contains("\4店7\4")));
+    }
+    etl.saltload("status", "tokyo.yaml", "lisbon.yaml", "--check").exitedWith(0);
   }
 
   @Test
