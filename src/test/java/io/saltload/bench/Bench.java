@@ -67,8 +67,8 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--nights", description = "How many, up to 23. Default: ${DEFAULT-VALUE}.")
   private int nights = 14;
 
-  @Option(names = "--no-cache", description = "Starts saltload without its cache of classes.")
-  private boolean withoutCache;
+  @Option(names = "--no-cache", description = "Adds saltload without its class cache to races.")
+  private boolean alsoWithoutCache;
 
   private Rig rig;
 
@@ -88,7 +88,6 @@ public final class Bench implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Rig started = new Rig()) {
       rig = started;
-      rig.usesCache = !withoutCache;
       rig.fillCache();
       for (Part part : parts) {
         rig.moreTarget = "";
@@ -180,6 +179,11 @@ public final class Bench implements Callable<Integer> {
               (System.nanoTime() - start) / 1e9);
         }
         rig.drop(load);
+      }
+      if (alsoWithoutCache) {
+        rig.usesCache = false;
+        addFirstLoad(table, "saltload without its cache", workload, rows, REGIONS);
+        rig.usesCache = true;
       }
     }
     if (contents.size() != 1) {
