@@ -27,14 +27,12 @@
     <release.name>saltload-${project.version}-${release.spark}</release.name>
     <!-- Fills the blank in the text of the BSD licence. -->
     <organizationName>copyright holder</organizationName>
-    <java8.skip>false</java8.skip>
     <java8.phase>prepare-package</java8.phase>
     <java8.classes>${project.build.directory}/java8-classes</java8.classes>
-    <packaged.classes>${java8.classes}</packaged.classes>
     <!-- The slow tests have tags, and a profile of the same name runs them and nothing else. -->
     <skipTests>false</skipTests>
     <test.skipUnit>${skipTests}</test.skipUnit>
-    <test.tags>!(clusters | versions | sources)</test.tags>
+    <test.tags>!(clusters | versions | sources | soak)</test.tags>
     <test.shareJvm>true</test.shareJvm>
     <!-- A test often waits for its servers, so one JVM leaves much of two cores idle. -->
     <test.forks>2</test.forks>
@@ -369,26 +367,16 @@
         <version>3.14.1</version>
         <configuration>
           <proc>none</proc>
+          <compilerArgs>
+            <!-- Joins strings in the way that Java 8 can. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
-      <!-- Rewrites the classes for Java 8, and adds the later library methods that they call. -->
+      <!-- Rewrites the classes for Java 8. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
-        <dependencies>
-          <dependency>
-            <groupId>xyz.wagyourtail.jvmdowngrader</groupId>
-            <artifactId>jvmdowngrader</artifactId>
-            <version>2.0.1</version>
-            <classifier>all</classifier>
-            <exclusions>
-              <exclusion>
-                <groupId>*</groupId>
-                <artifactId>*</artifactId>
-              </exclusion>
-            </exclusions>
-          </dependency>
-        </dependencies>
         <executions>
           <execution>
             <id>java8-classes</id>
@@ -397,16 +385,11 @@
               <goal>run</goal>
             </goals>
             <configuration>
-              <skip>${java8.skip}</skip>
               <target>
                 <delete dir="${java8.classes}"/>
-                <java classname="xyz.wagyourtail.jvmdg.cli.Main" classpathref="maven.plugin.classpath" fork="true" dir="${project.build.directory}" failonerror="true">
+                <java classname="io.saltload.java8.build.Rewriter" classpathref="maven.compile.classpath" fork="true" failonerror="true">
                   <jvmarg line="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"/>
-                  <arg line="--classVersion 52 --logLevel ERROR --disable-inlining downgrade --classpath"/>
-                  <arg pathref="maven.compile.classpath"/>
-                  <arg value="--target"/>
                   <arg file="${project.build.outputDirectory}"/>
-                  <arg line="- shade --prefix io/saltload/shaded --target -"/>
                   <arg file="${java8.classes}"/>
                 </java>
               </target>
@@ -426,7 +409,6 @@
               <goal>check</goal>
             </goals>
             <configuration>
-              <skip>${java8.skip}</skip>
               <outputDirectory>${java8.classes}</outputDirectory>
               <signature>
                 <groupId>org.codehaus.mojo.signature</groupId>
@@ -441,7 +423,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
-          <classesDirectory>${packaged.classes}</classesDirectory>
+          <classesDirectory>${java8.classes}</classesDirectory>
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -634,6 +616,7 @@
                   <includes>
                     <include>io/saltload/api/**</include>
                     <include>io/saltload/cell/**</include>
+                    <include>io/saltload/java8/**</include>
                     <include>io/saltload/job/**</include>
                     <include>io/saltload/problem/**</include>
                     <include>io/saltload/rowkey/**</include>
@@ -711,7 +694,6 @@
             <release.archive>${project.build.directory}/${release.name}.tar.gz</release.archive>
             <release.sparkVersion>${spark.version}</release.sparkVersion>
             <test.java>${test.java}</test.java>
-            <java8.skip>${java8.skip}</java8.skip>
           </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -764,10 +746,9 @@
                       <fileset dir="${project.build.outputDirectory}"/>
                       <fileset dir="${project.build.testOutputDirectory}" includes="**/bench/Contender*,**/bench/Generate*,**/bench/HandWritten*,**/bench/Workload*,org/**,*.properties"/>
                     </copy>
-                    <java classname="xyz.wagyourtail.jvmdg.cli.Main" classpathref="maven.plugin.classpath" fork="true" dir="${project.build.directory}" failonerror="true">
-                      <arg line="--classVersion 52 --logLevel ERROR --disable-inlining downgrade --classpath"/>
-                      <arg pathref="maven.test.classpath"/>
-                      <arg line="--target bench-classes - shade --prefix io/saltload/shaded --target - java8-bench-classes"/>
+                    <java classname="io.saltload.java8.build.Rewriter" classpathref="maven.test.classpath" fork="true" failonerror="true">
+                      <arg file="${project.build.directory}/bench-classes"/>
+                      <arg file="${project.build.directory}/java8-bench-classes"/>
                     </java>
                   </target>
                 </configuration>
@@ -807,13 +788,13 @@
         <test.forks>1</test.forks>
       </properties>
     </profile>
-    <!-- Leaves the classes as they are compiled: the jars need Java 17, and have no LGPL code. -->
+    <!-- Random histories on several servers that fail. -->
     <profile>
-      <id>java17</id>
+      <id>soak</id>
       <properties>
-        <java8.skip>true</java8.skip>
-        <packaged.classes>${project.build.outputDirectory}</packaged.classes>
-        <test.java>17</test.java>
+        <test.skipUnit>true</test.skipUnit>
+        <test.tags>soak</test.tags>
+        <test.forks>1</test.forks>
       </properties>
     </profile>
     <!-- Builds for Spark 4 in target/spark4, and runs the tests of the release archive on it. -->
@@ -908,7 +889,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Werror</arg>
                     <arg>-Xlint:rawtypes,unchecked,cast,fallthrough</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -11,11 +11,6 @@
       <outputDirectory>licenses</outputDirectory>
     </file>
     <file>
-      <source>${project.build.directory}/licence-texts/META-INF/licenses/lgpl_v2_1/license.txt</source>
-      <outputDirectory>licenses</outputDirectory>
-      <destName>LGPL-2.1.txt</destName>
-    </file>
-    <file>
       <source>${project.build.directory}/licence-texts/META-INF/licenses/mit/header.txt</source>
       <outputDirectory>licenses</outputDirectory>
       <destName>MIT.txt</destName>

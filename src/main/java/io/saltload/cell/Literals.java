@@ -13,7 +13,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.TemporalAccessor;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -81,7 +80,7 @@ public final class Literals {
     int done = 0;
     while (escape.find()) {
       out.put(text.substring(done, escape.start()).getBytes(StandardCharsets.UTF_8));
-      out.put(HexFormat.fromHexDigits(escape.group(1)));
+      out.put(Integer.parseInt(escape.group(1), 16));
       done = escape.end();
     }
     out.put(text.substring(done).getBytes(StandardCharsets.UTF_8));

@@ -13,9 +13,10 @@ import io.saltload.rowkey.KeySelection;
 import io.saltload.scan.RecordedSchema;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.commons.codec.DecoderException;
+import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -81,7 +82,7 @@ final class KeyCommand implements Callable<Integer> {
     List<KeyRange> ranges = selection.ranges();
     for (KeyRange range : ranges) {
       byte[] key = range.start();
-      spec.commandLine().getOut().println(hex ? HexFormat.of().formatHex(key) : forShell(key));
+      spec.commandLine().getOut().println(hex ? Hex.encodeHexString(key) : forShell(key));
     }
     if (!selection.missing().isEmpty()) {
       String note =
@@ -118,8 +119,8 @@ final class KeyCommand implements Callable<Integer> {
       return Literals.bytes(quoted ? text.substring(1, text.length() - 1) : text);
     }
     try {
-      return HexFormat.of().parseHex(text.strip());
-    } catch (IllegalArgumentException e) {
+      return Hex.decodeHex(text.strip());
+    } catch (DecoderException e) {
       throw new Failure(
           ErrorCode.BAD_ARGUMENT,
           "'" + Printable.shortened(text) + "' is not pairs of hex digits.",

@@ -10,6 +10,7 @@ import io.saltload.problem.Problem;
 import io.saltload.report.Report;
 import io.saltload.report.TerminalReport;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.List;
@@ -77,8 +78,8 @@ public final class Main {
     int code =
         execute(
             args,
-            new PrintWriter(System.out, true, UTF_8),
-            new PrintWriter(System.err, true, UTF_8));
+            new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true),
+            new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true));
     if (code != 0) {
       System.exit(code);
     }

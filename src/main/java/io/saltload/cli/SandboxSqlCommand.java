@@ -50,10 +50,10 @@ final class SandboxSqlCommand implements Callable<Integer> {
     }
   }
 
-  private static String table(Dataset<Row> result) {
+  private static String table(Dataset<Row> result) throws IOException {
     ByteArrayOutputStream table = new ByteArrayOutputStream();
     return scala.Console.withOut(
-        new PrintStream(table, true, UTF_8),
+        new PrintStream(table, true, UTF_8.name()),
         () -> {
           result.show(SHOWN_ROWS, false);
           return table.toString(UTF_8).stripTrailing();

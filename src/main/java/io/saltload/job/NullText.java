@@ -5,7 +5,7 @@ import io.saltload.cell.UnfitValue;
 import io.saltload.cell.ValueReader;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.HexFormat;
+import org.apache.commons.codec.binary.Hex;
 
 /** The bytes that a cell gets for NULL, by the job's {@link IfNull}. */
 public final class NullText implements Serializable {
@@ -59,6 +59,6 @@ public final class NullText implements Serializable {
   /** In hex digits, as fingerprints have it. */
   @Override
   public String toString() {
-    return HexFormat.of().formatHex(bytes);
+    return Hex.encodeHexString(bytes);
   }
 }

@@ -1,13 +1,12 @@
 package io.saltload.problem;
 
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.binary.Hex;
 
 /** Spells users' bytes and text so that a terminal or a log shows them and never obeys them. */
 public final class Printable {
-  private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   /** The characters that turn the direction of the text after them, or break its line. */
   public static final String TEXT_TURNERS =
@@ -26,7 +25,7 @@ public final class Printable {
       if (b >= ' ' && b <= '~' && b != '\\') {
         out.append((char) b);
       } else {
-        out.append("\\x").append(HEX.toHexDigits(b));
+        out.append("\\x").append(Hex.encodeHex(new byte[] {b}, false));
       }
     }
     return out.toString();
@@ -38,7 +37,7 @@ public final class Printable {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (Character.isISOControl(c)) {
-        out.append("\\x").append(HEX.toHexDigits((byte) c));
+        out.append("\\x").append(Hex.encodeHex(new byte[] {(byte) c}, false));
       } else if (TEXT_TURNERS.indexOf(c) >= 0) {
         out.append(String.format("\\u%04X", (int) c));
       } else {

@@ -6,13 +6,14 @@ import io.saltload.cell.ColumnType;
 import io.saltload.cell.UnfitValue;
 import io.saltload.cell.Values;
 import io.saltload.rowkey.BoundPart.Role;
+import java.io.Writer;
 import java.time.LocalDateTime;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a source column in a key. */
@@ -153,7 +154,7 @@ public final class ColumnPart extends KeyPart {
           .formatted(
               part().label().toLowerCase(Locale.ROOT),
               codec.name(),
-              ifNull == null ? "" : " null " + HexFormat.of().formatHex(ifNull));
+              ifNull == null ? "" : " null " + Hex.encodeHexString(ifNull));
     }
 
     @Override

@@ -3,11 +3,12 @@ package io.saltload.rowkey;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.saltload.cell.ByteSink;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Some hex digits of a message digest. */
@@ -60,8 +61,9 @@ public final class DigestSalt extends Salt {
 
   @Override
   byte[] value(long number) {
-    HexFormat hex = upperCase ? HexFormat.of().withUpperCase() : HexFormat.of();
-    return hex.toHexDigits(number, length).getBytes(US_ASCII);
+    String digits =
+        Hex.encodeHexString(ByteBuffer.allocate(Long.BYTES).putLong(number).array(), !upperCase);
+    return digits.substring(digits.length() - length).getBytes(US_ASCII);
   }
 
   @Override

@@ -6,10 +6,10 @@ import java.io.Serializable;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.codec.binary.Hex;
 import org.jspecify.annotations.Nullable;
 
 /** A layout bound to column types. It is immutable, and no invalid one exists. */
@@ -176,12 +176,11 @@ public final class KeyFormat implements Serializable {
   }
 
   static String fingerprint(List<KeyField> fields) {
-    HexFormat hex = HexFormat.of();
     StringBuilder out = new StringBuilder();
     for (KeyField field : fields) {
-      out.append(hex.formatHex(field.prefix()));
+      out.append(Hex.encodeHexString(field.prefix()));
       out.append(field.fingerprint());
-      out.append(hex.formatHex(field.suffixAndSeparator()));
+      out.append(Hex.encodeHexString(field.suffixAndSeparator()));
     }
     return out.toString();
   }

@@ -3,8 +3,8 @@ package io.saltload.rowkey;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.binary.Hex;
 
 /**
  * How all keys of a layout begin, as far as its last constant part. Jobs whose constants differ can
@@ -31,7 +31,7 @@ public record KeyShape(List<String> steps) implements Serializable {
         steps.addAll(Collections.nCopies(field.extent().size(), ANY_BYTE));
         addBytes(field.suffixAndSeparator(), steps);
       } else if (endsAtFirstSeparator(field)) {
-        steps.add(UNTIL + HexFormat.of().formatHex(field.separator()));
+        steps.add(UNTIL + Hex.encodeHexString(field.separator()));
       } else {
         break;
       }
@@ -52,7 +52,7 @@ public record KeyShape(List<String> steps) implements Serializable {
 
   private static void addBytes(byte[] bytes, List<String> steps) {
     for (byte one : bytes) {
-      steps.add(HexFormat.of().toHexDigits(one));
+      steps.add(Hex.encodeHexString(new byte[] {one}));
     }
   }
 

@@ -10,8 +10,8 @@ import io.saltload.cell.ValueReader;
 import io.saltload.cell.ValueWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.function.UnaryOperator;
+import org.apache.commons.codec.binary.Hex;
 
 /**
  * How one value is written in a key and read back. Each modifier wraps a codec in another.
@@ -164,12 +164,11 @@ record PartCodec(ValueWriter writer, ValueReader reader, Extent extent, String n
           }
           return reader.read(Arrays.copyOfRange(bytes, prefix.length, end));
         };
-    HexFormat hex = HexFormat.of();
     return new PartCodec(
         framed,
         bare,
         Extent.OPEN,
-        hex.formatHex(prefix) + "(" + name + ")" + hex.formatHex(suffix));
+        Hex.encodeHexString(prefix) + "(" + name + ")" + Hex.encodeHexString(suffix));
   }
 
   static boolean isDigit(byte b) {

@@ -6,10 +6,10 @@ import io.saltload.cell.UnfitValue;
 import io.saltload.rowkey.BoundPart.Role;
 import java.io.Writer;
 import java.time.LocalDateTime;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.binary.Hex;
 
 /** A salt in a key, and the parts that it is computed from. */
 public final class SaltPart extends KeyPart {
@@ -107,10 +107,12 @@ public final class SaltPart extends KeyPart {
 
     @Override
     String fingerprint() {
-      HexFormat hex = HexFormat.of();
       String input =
           isSaltOfRest()
-              ? "rest " + hex.formatHex(prefix()) + "/" + hex.formatHex(suffixAndSeparator())
+              ? "rest "
+                  + Hex.encodeHexString(prefix())
+                  + "/"
+                  + Hex.encodeHexString(suffixAndSeparator())
               : KeyFormat.fingerprint(of);
       return "{" + name + " " + input + "}";
     }

@@ -3,11 +3,12 @@ package io.saltload.rowkey;
 import io.saltload.cell.Encoding;
 import io.saltload.problem.Printable;
 import io.saltload.rowkey.BoundPart.Role;
+import java.io.Writer;
 import java.time.LocalDateTime;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.binary.Hex;
 
 /** A constant in a key. */
 public final class TextPart extends KeyPart {
@@ -61,7 +62,7 @@ public final class TextPart extends KeyPart {
     /** Bare hex, so that it does not matter whether bytes are a text, an affix or a separator. */
     @Override
     String fingerprint() {
-      return HexFormat.of().formatHex(bytes);
+      return Hex.encodeHexString(bytes);
     }
 
     @Override

@@ -34,7 +34,8 @@ class KeysJarIT {
     try (ZipFile jar = new ZipFile(JAR)) {
       assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
           .isNotEmpty()
-          .allMatch(name -> name.matches("io/saltload/(api|cell|job|problem|rowkey|shaded)/.*"));
+          .allMatch(
+              name -> name.matches("io/saltload/(api|cell|java8|job|problem|rowkey|shaded)/.*"));
     }
   }
 

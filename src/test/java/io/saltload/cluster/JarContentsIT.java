@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +16,6 @@ import java.util.TreeSet;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,7 +55,6 @@ class JarContentsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"saltload.jar", "saltload-keys.jar"})
-  @DisabledIfSystemProperty(named = "java8.skip", matches = "true")
   void java8CanLoadEveryClass(String jar) throws IOException {
     try (ZipFile zip = new ZipFile(JAR.resolveSibling(jar).toFile())) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
@@ -63,6 +64,27 @@ class JarContentsIT {
             assertThat(majorVersion).as(entry.getName()).isLessThanOrEqualTo(52);
           }
         }
+      }
+    }
+  }
+
+  @Test
+  void everyRewrittenClassPassesTheVerifier() throws Exception {
+    List<URL> path = new ArrayList<>(List.of(JAR.toUri().toURL()));
+    for (String jar : Release.sparkClasspath().split(":")) {
+      path.add(Path.of(jar).toUri().toURL());
+    }
+    List<String> own =
+        files(JAR).stream()
+            .filter(name -> name.matches("io/saltload/(?!shaded).*\\.class"))
+            .toList();
+
+    assertThat(own).hasSizeGreaterThan(500);
+    try (URLClassLoader loader =
+        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      for (String file : own) {
+        // Asking for the methods links a class without running any of it.
+        loader.loadClass(file.replace(".class", "").replace('/', '.')).getDeclaredMethods();
       }
     }
   }

@@ -106,6 +106,13 @@ class ScriptIT {
   }
 
   @Test
+  void theJarSaysThatAJobFileIsEmpty() throws IOException {
+    Files.createFile(folder.resolve("job.yaml"));
+
+    shell.saltload("validate", "job.yaml").fails(2, "the file is empty");
+  }
+
+  @Test
   void helpNeedsNoSparkSubmitAndLeavesNoLog() throws IOException {
     assertThat(shell.saltload("run", "--help").exits(0).out()).contains("Usage: saltload run");
     assertThat(folder.resolve(".local")).doesNotExist();
