@@ -5,6 +5,7 @@ import io.saltload.cell.Column;
 import io.saltload.hbase.HBaseClient;
 import io.saltload.hbase.TargetTable;
 import io.saltload.job.Job;
+import io.saltload.merge.Lifetimes;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
 import io.saltload.scan.RecordedSchema;
@@ -94,7 +95,9 @@ final class ScanCommand implements Callable<Integer> {
       TargetTable target =
           hbase.call(
               "the table " + job.target().table(),
-              c -> TargetTable.inspectToRead(c, job.target()).existing());
+              c ->
+                  TargetTable.inspectToRead(c, job.target(), family -> Lifetimes.FOREVER)
+                      .existing());
       try (Table table = hbase.connection().getTable(target.name())) {
         scan(job, RecordedSchema.of(hbase, main), table);
       }

@@ -1,6 +1,7 @@
 package io.saltload.command;
 
 import io.saltload.job.Slice;
+import io.saltload.job.Target;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobState;
@@ -55,6 +56,10 @@ final class BatchLoader {
     if (lastLoaded == null) {
       Neighbours.claim(
           services, lease, definition.stored().after(services.ledger().definition(), 0));
+      // What was written before this command must lose to it, unless rows bring their own times.
+      if (services.job().target().slicesAre() != Target.SlicesAre.EVENTS) {
+        services.table().outwaitFastClocks(definition.stored().columns(), lease);
+      }
     } else {
       // A backfill would otherwise end well though the table had lost its first batches.
       planner.audit().requireNoLossSince(lastLoaded, lastSlices);

@@ -250,6 +250,7 @@ final class BatchPlanner {
                 .audit()
                 .record()
                 .sharing(sharedWith)
+                .lasting(planned.audit().lifetimes())
                 .droppingTags(Boolean.TRUE.equals(dropsTags)));
   }
 

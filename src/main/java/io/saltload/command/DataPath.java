@@ -27,8 +27,11 @@ public interface DataPath {
   /** Writes a plan's files to the folder, and does not touch the table. */
   StagedBatch stage(BatchPlan plan, String folder, LedgerAccess lease) throws IOException;
 
-  /** Compares what a plan would write with the table, and with all that a territory has. */
-  Comparison compare(BatchPlan plan, @Nullable Territory territory) throws IOException;
+  /**
+   * Compares what a plan would write with the table, and with all that a territory has. The slice's
+   * load is {@code age} milliseconds old, which is 0 if there is none.
+   */
+  Comparison compare(BatchPlan plan, long age, @Nullable Territory territory) throws IOException;
 
   /** Scans the table for what the lists do not know. With a folder, it writes key lists there. */
   SurveySink.Found survey(

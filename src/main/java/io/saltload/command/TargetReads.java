@@ -1,5 +1,6 @@
 package io.saltload.command;
 
+import io.saltload.ledger.LedgerAccess;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
 import io.saltload.merge.Probe;
@@ -29,6 +30,12 @@ public interface TargetReads {
    * such.
    */
   Optional<String> signOfTags(List<ColumnName> columns, boolean orUnseen) throws IOException;
+
+  /**
+   * A server with a fast clock gives its cells times that are still to come. This waits until those
+   * that the columns have are in the ledger's past.
+   */
+  void outwaitFastClocks(List<ColumnName> columns, LedgerAccess ledger) throws IOException;
 
   /** When the table was last created or enabled, by HBase's clock. */
   long enabledAt() throws IOException;

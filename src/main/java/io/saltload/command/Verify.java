@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Compares every cell of a slice with HBase, by working out what a load would write now. */
@@ -48,8 +49,8 @@ public final class Verify {
         new TableAudit(services, services.readOnly(), definition, files).whole(List.of(slice));
     History history = audit.history();
     AuditPolicy policy = services.policy().audit();
-    if (policy.stateOf(history, batch.get(0), definition.mapping(), 0).state()
-        == SliceState.SUPERSEDED) {
+    SliceResult stored = policy.stateOf(history, batch.get(0), definition.mapping(), 0);
+    if (stored.state() == SliceState.SUPERSEDED) {
       services
           .log()
           .note("A later snapshot has replaced all of this one, so nothing was compared.");
@@ -69,14 +70,15 @@ public final class Verify {
             .with(
                 new BatchPlan.Recheck(
                     neverLoaded && !hasIndexed ? List.of() : List.of(slice), null));
+    long age = ageOfLoad(services, audit, stored);
     DataPath.Comparison found =
         files.reading(
             () ->
                 switch (policy.attribution()) {
                   case ONE_SLICE, BY_KEY ->
-                      compareWithTable(services, definition, audit.record(), plan, files);
-                  case BY_TIMESTAMP -> compareWithLists(services, audit, plan, files);
-                  case NONE -> services.data().compare(plan, null);
+                      compareWithTable(services, definition, audit.record(), plan, age, files);
+                  case BY_TIMESTAMP -> compareWithLists(services, audit, plan, age, files);
+                  case NONE -> services.data().compare(plan, age, null);
                 });
     boolean scans = policy.attribution() != AuditPolicy.Attribution.BY_TIMESTAMP;
     Tally tally = found.tallies().of(0);
@@ -117,12 +119,28 @@ public final class Verify {
         problems);
   }
 
+  /** Only cells that were loaded as the source has them now can have expired. */
+  private static long ageOfLoad(JobServices services, TableAudit.Result audit, SliceResult stored) {
+    // A retired slice has no timestamp any more, and so is as old as can be.
+    long age =
+        Set.of(SliceState.LOADED, SliceState.UNKNOWN, SliceState.RETIRED).contains(stored.state())
+            ? Math.max(0, services.clock().millis() - stored.timestamp())
+            : 0;
+    if (age > 0 && audit.lifetimes().shortest(audit.record().columns()) <= age) {
+      services
+          .log()
+          .note("Cells of this load have reached their TTL, and do not count as missing.");
+    }
+    return age;
+  }
+
   /** The job's own key lists play no part, so none can hide a row. */
   private static DataPath.Comparison compareWithTable(
       JobServices services,
       JobDefinition definition,
       JobRecord record,
       BatchPlan plan,
+      long age,
       StoredFiles files)
       throws IOException {
     Neighbours neighbours = new Neighbours(services, record);
@@ -154,6 +172,7 @@ public final class Verify {
         .data()
         .compare(
             plan.with(ofOthers),
+            age,
             new Territory(
                 record.claim().keys(),
                 unlisted,
@@ -162,7 +181,7 @@ public final class Verify {
   }
 
   private static DataPath.Comparison compareWithLists(
-      JobServices services, TableAudit.Result audit, BatchPlan plan, StoredFiles files)
+      JobServices services, TableAudit.Result audit, BatchPlan plan, long age, StoredFiles files)
       throws IOException {
     services
         .log()
@@ -181,7 +200,7 @@ public final class Verify {
                     .toList())
             .plus(services.policy().audit().laterKeys(audit.history(), plan.first()));
     files.require(all.priorKeys());
-    return services.data().compare(all, null);
+    return services.data().compare(all, age, null);
   }
 
   /** Before a first load the table is the old job's, and so it is the job file that is in doubt. */

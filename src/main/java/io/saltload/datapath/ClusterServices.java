@@ -38,13 +38,14 @@ public final class ClusterServices {
     Ledger ledger = new Ledger(new HBaseLedgerStore(hbase, job.target().table(), job.name()), job);
     WorkDirFolders folders = new WorkDirFolders(conf, job, job.name(), hbase);
     BoundSource source = new BoundSource(spark, hbase, job, log);
-    HBaseTarget table = new HBaseTarget(hbase, job.target(), options.use());
+    HBaseTarget table = new HBaseTarget(hbase, job.target(), options.use(), ledger);
     Map<String, HBaseTarget> indexes = new TreeMap<>();
     job.indexes()
         .forEach(
             index ->
                 indexes.put(
-                    index.target().table(), new HBaseTarget(hbase, index.target(), options.use())));
+                    index.target().table(),
+                    new HBaseTarget(hbase, index.target(), options.use(), ledger)));
     Duration life = Duration.ofSeconds(conf.getInt(Lease.SECONDS, Lease.DEFAULT_SECONDS));
     String who =
         "%s in process %s"

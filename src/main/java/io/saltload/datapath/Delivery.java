@@ -203,8 +203,7 @@ final class Delivery implements DataPath.StagedBatch {
     log.phase("read_back", "looking for sample rows of every range");
     List<Sample> samples =
         files.ranges().stream().flatMap(range -> range.samples().stream()).toList();
-    List<ReadBack.Sighting> sightings =
-        hbase.onTable(table.table().name(), client -> ReadBack.look(client, samples));
+    List<ReadBack.Sighting> sightings = table.reading(client -> ReadBack.look(client, samples));
     if (areEvents) {
       requireEvents(ReadBack.ofEvents(sightings, files.spec(), lease.now()).wrong());
       return;
@@ -239,7 +238,7 @@ final class Delivery implements DataPath.StagedBatch {
                 .lentTo(
                     client ->
                         VerifySink.ofEvents(
-                            client, spec, now, new RowComparer(spec.columns(), null, null, null)));
+                            client, spec, now, new RowComparer(spec, 0, null, null, null)));
     SampledCount wrong = new SampledCount();
     for (Differences found :
         spark

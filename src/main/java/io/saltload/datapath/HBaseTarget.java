@@ -3,7 +3,9 @@ package io.saltload.datapath;
 import io.saltload.command.TargetReads;
 import io.saltload.hbase.CellTags;
 import io.saltload.hbase.ColumnReads;
+import io.saltload.hbase.FutureCells;
 import io.saltload.hbase.HBaseClient;
+import io.saltload.hbase.ParallelReads;
 import io.saltload.hbase.ReadPermission;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.Tables;
@@ -11,11 +13,15 @@ import io.saltload.hbase.TargetTable;
 import io.saltload.hfile.Codecs;
 import io.saltload.hfile.StoreFiles;
 import io.saltload.job.Target;
+import io.saltload.ledger.JobRecord;
+import io.saltload.ledger.Ledger;
+import io.saltload.ledger.LedgerAccess;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
 import io.saltload.merge.Probe;
 import io.saltload.merge.VisibleCells;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -33,10 +40,12 @@ final class HBaseTarget implements TargetReads {
   private final HBaseClient hbase;
   private final Target target;
   private final CommandOptions.TableUse use;
+  private final Ledger ledger;
   private @Nullable TargetTable inspected;
   private List<ColumnName> readable = List.of();
 
-  HBaseTarget(HBaseClient hbase, Target target, CommandOptions.TableUse use) {
+  HBaseTarget(HBaseClient hbase, Target target, CommandOptions.TableUse use, Ledger ledger) {
+    this.ledger = ledger;
     this.hbase = hbase;
     this.target = target;
     this.use = use;
@@ -49,7 +58,7 @@ final class HBaseTarget implements TargetReads {
             "the table " + target.table(),
             c ->
                 use == CommandOptions.TableUse.READ
-                    ? TargetTable.inspectToRead(c, target)
+                    ? TargetTable.inspectToRead(c, target, this::recordedLife)
                     : TargetTable.inspect(c, target));
     switch (use) {
       case PROBE -> {}
@@ -66,6 +75,23 @@ final class HBaseTarget implements TargetReads {
     inspected = table;
     checkFamilies(table.mappedFamilies());
     return table.lifetimes();
+  }
+
+  /** An index lasts as long as its job's rows. */
+  private long recordedLife(String family) throws IOException {
+    JobRecord job = ledger.definition();
+    if (job == null) {
+      return Lifetimes.FOREVER;
+    }
+    return (target.isIndex() ? job.columns().stream().map(ColumnName::family) : Stream.of(family))
+        .mapToLong(name -> job.lifeMillis().getOrDefault(name, Lifetimes.FOREVER))
+        .max()
+        .orElse(Lifetimes.FOREVER);
+  }
+
+  <T> T reading(HBaseClient.Call<ParallelReads, T> call) throws IOException {
+    TableName name = table().name();
+    return hbase.call("the table " + name, open -> call.with(new ParallelReads(open, name)));
   }
 
   /** Fails unless the families can be written in the way that was chosen. */
@@ -122,8 +148,7 @@ final class HBaseTarget implements TargetReads {
     }
     return there.isEmpty()
         ? Optional.empty()
-        : hbase.onTable(
-            table().name(), table -> ColumnReads.firstCell(table, ColumnReads.scan(there)));
+        : reading(table -> ColumnReads.firstCell(table, ColumnReads.scan(there)));
   }
 
   @Override
@@ -131,21 +156,19 @@ final class HBaseTarget implements TargetReads {
     List<ColumnName> there = existing(columns);
     return there.isEmpty()
         ? Optional.empty()
-        : hbase.onTable(table().name(), table -> ColumnReads.visibleAt(table, there, timestamp));
+        : reading(table -> ColumnReads.visibleAt(table, there, timestamp));
   }
 
   @Override
   public boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException {
     List<ColumnName> there = existing(columns);
-    return !there.isEmpty()
-        && hbase.onTable(table().name(), table -> ColumnReads.storesAt(table, there, timestamp));
+    return !there.isEmpty() && reading(table -> ColumnReads.storesAt(table, there, timestamp));
   }
 
   @Override
   public boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException {
     List<ColumnName> there = existing(columns);
-    return !there.isEmpty()
-        && hbase.onTable(table().name(), table -> ColumnReads.hasUpTo(table, there, timestamp));
+    return !there.isEmpty() && reading(table -> ColumnReads.hasUpTo(table, there, timestamp));
   }
 
   @Override
@@ -157,6 +180,16 @@ final class HBaseTarget implements TargetReads {
         : hbase.call(
             "the table " + target.table(),
             connection -> CellTags.find(connection, table().name(), there, orUnseen));
+  }
+
+  @Override
+  public void outwaitFastClocks(List<ColumnName> columns, LedgerAccess clock) throws IOException {
+    List<ColumnName> there = existing(columns);
+    if (!there.isEmpty()) {
+      long now = clock.now();
+      long past = reading(table -> FutureCells.pastFastClocks(table, there, now));
+      Tables.await(Duration.ofMillis(past - now), () -> false);
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.saltload.command.RunLog;
 import io.saltload.ddl.ShellCreate;
 import io.saltload.hbase.FutureCells;
 import io.saltload.hbase.HBaseClient;
+import io.saltload.hbase.ParallelReads;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.RowSurvey;
 import io.saltload.hbase.SurveySink;
@@ -35,7 +36,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hbase.client.Table;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
@@ -259,11 +259,9 @@ final class SparkDataPath implements DataPath {
         .hbase()
         .start(
             "the table " + target.name(),
-            connection -> {
-              try (Table client = connection.getTable(target.name())) {
-                return FutureCells.find(client, regions, families, now);
-              }
-            });
+            connection ->
+                FutureCells.find(
+                    new ParallelReads(connection, target.name()), regions, families, now));
   }
 
   private SortedRows.Drained<StagedRange> write(
@@ -295,8 +293,9 @@ final class SparkDataPath implements DataPath {
   }
 
   @Override
-  public Comparison compare(BatchPlan plan, @Nullable Territory territory) throws IOException {
-    return new TableComparison(spark, table, indexes, folders, log)
+  public Comparison compare(BatchPlan plan, long age, @Nullable Territory territory)
+      throws IOException {
+    return new TableComparison(spark, table, indexes, folders, log, age)
         .run(sorter, plan, territory, options.differences());
   }
 

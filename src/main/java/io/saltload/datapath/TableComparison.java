@@ -36,13 +36,14 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** The Spark job of {@code verify}. */
+/** The Spark job of {@code verify}, for a load that is {@code age} milliseconds old. */
 record TableComparison(
     SparkAccess spark,
     HBaseTarget table,
     List<HBaseTarget> indexes,
     WorkDirFolders folders,
-    RunLog log) {
+    RunLog log,
+    long age) {
 
   /** What one task found, and the file of its lines if they are wanted. */
   private record RegionDifferences(Differences differences, int region, String file)
@@ -147,11 +148,12 @@ record TableComparison(
                 .distinct()
                 .toList());
     Slice slice = spec.slices().get(0);
+    long loadAge = age;
     return range -> {
       String file = "r%d-t%d".formatted(range.region(), TaskContext.get().taskAttemptId());
       OutputStream lines = parts == null ? null : parts.create(conf.value().value(), file);
       Regions.Region region = shared.value().all().get(range.region());
-      RowComparer comparer = new RowComparer(spec.columns(), territory, lines, index);
+      RowComparer comparer = new RowComparer(spec, loadAge, territory, lines, index);
       return RowSink.ending(
           TaskConnection.open(conf.value().value(), name)
               .lentTo(

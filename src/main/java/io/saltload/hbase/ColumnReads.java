@@ -32,6 +32,11 @@ import org.apache.hbase.thirdparty.com.google.common.collect.Lists;
 public final class ColumnReads {
   private static final int KEYS_PER_CALL = 100;
 
+  /** Gives the first cell that a scan of a table finds. */
+  public interface Finder {
+    Optional<Probe> first(Scan scan) throws IOException;
+  }
+
   private ColumnReads() {}
 
   /** The server cuts a scan's answers off at a size, where a batch of Gets brings all at once. */
@@ -78,14 +83,21 @@ public final class ColumnReads {
     return cells;
   }
 
-  public static Optional<Probe> firstCell(Table table, Scan scan) throws IOException {
-    try (ResultScanner rows = table.getScanner(scan.setFilter(firstKeyOnly()).setOneRowLimit())) {
-      return Optional.ofNullable(rows.next()).map(row -> probeOf(row.rawCells()[0]));
-    }
+  /** It visits the scan's regions one by one. */
+  public static Finder in(Table table) {
+    return scan -> {
+      try (ResultScanner rows = table.getScanner(scan.setOneRowLimit())) {
+        return Optional.ofNullable(rows.next()).map(row -> probeOf(row.rawCells()[0]));
+      }
+    };
+  }
+
+  public static Optional<Probe> firstCell(Finder table, Scan scan) throws IOException {
+    return table.first(scan.setFilter(firstKeyOnly()));
   }
 
   /** A cell of that time which no newer one hides. */
-  public static Optional<Probe> visibleAt(Table table, List<ColumnName> columns, long timestamp)
+  public static Optional<Probe> visibleAt(Finder table, List<ColumnName> columns, long timestamp)
       throws IOException {
     // HBase skips most files for this, but it also finds older versions.
     if (firstCell(table, scan(columns).setTimestamp(timestamp)).isEmpty()) {
@@ -96,20 +108,16 @@ public final class ColumnReads {
         new FilterList(
             new ColumnPaginationFilter(Integer.MAX_VALUE, 0),
             new TimestampsFilter(List.of(timestamp)));
-    Scan since =
-        scan(columns).setTimeRange(timestamp, Long.MAX_VALUE).setFilter(newest).setOneRowLimit();
-    try (ResultScanner rows = table.getScanner(since)) {
-      return Optional.ofNullable(rows.next()).map(row -> probeOf(row.rawCells()[0]));
-    }
+    return table.first(scan(columns).setTimeRange(timestamp, Long.MAX_VALUE).setFilter(newest));
   }
 
   /** Whether the families have a cell or marker of that time, even one that no reader is shown. */
-  public static boolean storesAt(Table table, List<ColumnName> columns, long timestamp)
+  public static boolean storesAt(Finder table, List<ColumnName> columns, long timestamp)
       throws IOException {
     return firstCell(table, rawScan(columns).setTimestamp(timestamp)).isPresent();
   }
 
-  public static boolean hasUpTo(Table table, List<ColumnName> columns, long timestamp)
+  public static boolean hasUpTo(Finder table, List<ColumnName> columns, long timestamp)
       throws IOException {
     return firstCell(table, scan(columns).setTimeRange(0, timestamp + 1)).isPresent();
   }

@@ -1,13 +1,14 @@
 package io.saltload.hbase;
 
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.Probe;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hbase.client.Scan;
-import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
@@ -22,28 +23,56 @@ public record FutureCells(byte[][] keys, boolean complete) implements Serializab
 
   private static final int MOST_ROWS = 1000;
 
-  /** What writers are doing just now is not the future, nor is a little skew between servers. */
-  private static final long LEEWAY_MILLIS = 1000;
+  /**
+   * Another server's clock may be this far ahead before HBase itself warns of it, so a cell that is
+   * no further ahead is being written just now.
+   */
+  static final long LEEWAY_MILLIS = 10_000;
 
-  /** HBase skips every file and memstore that has no such timestamp, so this reads no data. */
-  public static FutureCells find(Table table, Regions regions, List<String> families, long now)
+  private static final long STEP_MILLIS = 500;
+
+  /**
+   * A time after that of every cell and marker which is within the leeway, or {@code now} if none
+   * is ahead of it.
+   */
+  public static long pastFastClocks(ColumnReads.Finder table, List<ColumnName> columns, long now)
       throws IOException {
-    long start = System.nanoTime();
-    List<byte[]> keys = new ArrayList<>();
-    for (Regions.Region region : regions.all()) {
-      long since = now + (System.nanoTime() - start) / 1_000_000 + LEEWAY_MILLIS;
-      Scan scan =
-          ColumnReads.scan(
-                  families.stream().map(family -> new ColumnName(family, null)).toList(), region)
-              .setRaw(true)
-              .setTimeRange(since, Long.MAX_VALUE)
-              .setFilter(ColumnReads.firstKeyOnly())
-              .setLimit(MOST_ROWS - keys.size());
-      new JoinedScan(table.getScanner(scan), row -> keys.add(row.getRow())).finish();
-      if (keys.size() >= MOST_ROWS) {
+    long past = now;
+    while (past < now + LEEWAY_MILLIS) {
+      Optional<Probe> ahead =
+          ColumnReads.firstCell(
+              table, ColumnReads.rawScan(columns).setTimeRange(past + 1, now + LEEWAY_MILLIS + 1));
+      if (ahead.isEmpty()) {
         break;
       }
+      // Smaller steps would never catch up with a stream.
+      past = ahead.orElseThrow().timestamp() + STEP_MILLIS;
     }
+    return past;
+  }
+
+  /** HBase skips every file and memstore that has no such timestamp, so this reads no data. */
+  public static FutureCells find(
+      ParallelReads table, Regions regions, List<String> families, long now) throws IOException {
+    long start = System.nanoTime();
+    List<ColumnName> columns =
+        families.stream().map(family -> new ColumnName(family, null)).toList();
+    List<byte[]> keys =
+        table.upTo(
+            MOST_ROWS,
+            regions.withoutGaps().all(),
+            (client, region) -> {
+              long since = now + (System.nanoTime() - start) / 1_000_000 + LEEWAY_MILLIS;
+              Scan scan =
+                  ColumnReads.scan(columns, region)
+                      .setRaw(true)
+                      .setTimeRange(since, Long.MAX_VALUE)
+                      .setFilter(ColumnReads.firstKeyOnly())
+                      .setLimit(MOST_ROWS);
+              List<byte[]> found = new ArrayList<>();
+              new JoinedScan(client.getScanner(scan), row -> found.add(row.getRow())).finish();
+              return found;
+            });
     return new FutureCells(keys.toArray(new byte[0][]), keys.size() < MOST_ROWS);
   }
 

@@ -6,6 +6,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** The table that {@code target.create} describes. */
 final class NewTable {
@@ -15,12 +16,17 @@ final class NewTable {
   static TableDescriptor describe(Target target, Target.Create create) {
     TableDescriptorBuilder table =
         TableDescriptorBuilder.newBuilder(TableName.valueOf(target.table()));
-    for (Target.Family mapped : target.families()) {
-      ColumnFamilyDescriptorBuilder family =
-          ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(mapped.name()));
-      create.attributesOf(mapped.name()).forEach(family::setValue);
-      table.setColumnFamily(family.build());
-    }
+    target.families().forEach(mapped -> table.setColumnFamily(family(mapped, create).build()));
     return table.build();
+  }
+
+  static ColumnFamilyDescriptorBuilder family(
+      Target.Family mapped, Target.@Nullable Create create) {
+    ColumnFamilyDescriptorBuilder family =
+        ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(mapped.name()));
+    if (create != null) {
+      create.attributesOf(mapped.name()).forEach(family::setValue);
+    }
+    return family;
   }
 }

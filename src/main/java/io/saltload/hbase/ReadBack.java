@@ -27,28 +27,30 @@ import org.apache.hbase.thirdparty.com.google.common.collect.Lists;
  */
 public record ReadBack(SampledCount wrong, SampledCount overwritten) {
   private static final int GETS_PER_CALL = 200;
-  private static final long BYTES_PER_CALL = 8 << 20;
+  private static final long BYTES_PER_CALL = 2 << 20;
 
   /**
    * A sample, and the timestamp of the cell that shows in its column, or of a marker that hides it.
    */
   public record Sighting(Sample sample, boolean shows, long timestamp, boolean sameValue) {}
 
+  public static List<Sighting> look(ParallelReads table, List<Sample> samples) throws IOException {
+    return table.upTo(Integer.MAX_VALUE, Lists.partition(samples, GETS_PER_CALL), ReadBack::lookAt);
+  }
+
   /** Asks for lengths first, so that no batch of values can be larger than planned. */
-  public static List<Sighting> look(Table table, List<Sample> samples) throws IOException {
+  private static List<Sighting> lookAt(Table table, List<Sample> samples) throws IOException {
     List<Sighting> sightings = new ArrayList<>();
-    for (List<Sample> some : Lists.partition(samples, GETS_PER_CALL)) {
-      Result[] lengths =
-          table.get(some.stream().map(s -> get(s).setFilter(new KeyOnlyFilter(true))).toList());
-      int from = 0;
-      long bytes = 0;
-      for (int at = 0; at < lengths.length; at++) {
-        bytes += lengths[at].isEmpty() ? 0 : Bytes.toInt(lengths[at].value());
-        if (bytes >= BYTES_PER_CALL || at == lengths.length - 1) {
-          addValues(table, some.subList(from, at + 1), sightings);
-          from = at + 1;
-          bytes = 0;
-        }
+    Result[] lengths =
+        table.get(samples.stream().map(s -> get(s).setFilter(new KeyOnlyFilter(true))).toList());
+    int from = 0;
+    long bytes = 0;
+    for (int at = 0; at < lengths.length; at++) {
+      bytes += lengths[at].isEmpty() ? 0 : Bytes.toInt(lengths[at].value());
+      if (bytes >= BYTES_PER_CALL || at == lengths.length - 1) {
+        addValues(table, samples.subList(from, at + 1), sightings);
+        from = at + 1;
+        bytes = 0;
       }
     }
     return sightings;
@@ -136,7 +138,8 @@ public record ReadBack(SampledCount wrong, SampledCount overwritten) {
       String cell = nameOf(sample);
       boolean sparedOnPurpose =
           sample.timestamp() < firstTimestamp && found.timestamp() > sample.timestamp();
-      boolean fromFuture = found.timestamp() > now || future.mayHave(sample.key());
+      boolean fromFuture =
+          found.timestamp() > now + FutureCells.LEEWAY_MILLIS || future.mayHave(sample.key());
       if (!found.shows()) {
         if (sample.digest() != null && found.timestamp() > sample.timestamp() && !fromFuture) {
           seen.overwritten.add(cell);

@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -50,6 +52,13 @@ public record Regions(List<Region> all) implements Serializable {
         location.getRegion().getStartKey(),
         location.getRegion().getEndKey(),
         location.getServerName() == null ? null : location.getHostname());
+  }
+
+  /** Ranges that cover every key, even if the list was made during a split or a merge. */
+  Regions withoutGaps() {
+    Set<byte[]> splits = new TreeSet<>(Arrays::compareUnsigned);
+    startKeys().stream().filter(key -> key.length > 0).forEach(splits::add);
+    return splitAt(List.copyOf(splits));
   }
 
   public List<byte[]> startKeys() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.saltload.json.Json;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.MergeSpec;
 import io.saltload.merge.MergedRow;
 import io.saltload.merge.RowCell;
 import io.saltload.problem.Printable;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares rows one by one, sums up, and can write each difference as a line of JSON. */
 public final class RowComparer {
   private final Set<ColumnName> columns;
+  private final boolean[] mayHaveExpired;
   private final @Nullable Territory territory;
   private final @Nullable OutputStream lines;
   private final @Nullable String index;
@@ -39,15 +41,21 @@ public final class RowComparer {
 
   /**
    * In a {@code territory}, each of the job's cells that the source lacks is a difference. The
-   * lines name the {@code index}, if the table is one.
+   * lines name the {@code index}, if the table is one. A cell of a load of that {@code age} is not
+   * missed once it has reached its TTL.
    */
   public RowComparer(
-      List<ColumnName> columns,
+      MergeSpec spec,
+      long age,
       @Nullable Territory territory,
       @Nullable OutputStream lines,
       @Nullable String index) {
     this.index = index;
-    this.columns = new HashSet<>(columns);
+    this.columns = new HashSet<>(spec.columns());
+    mayHaveExpired = new boolean[spec.families().size()];
+    for (int family = 0; age > 0 && family < mayHaveExpired.length; family++) {
+      mayHaveExpired[family] = spec.mayHaveExpired(family, 0, age);
+    }
     this.territory = territory;
     this.lines = lines;
   }
@@ -75,6 +83,9 @@ public final class RowComparer {
       }
       newest = cell;
       Cell found = actual.getColumnLatestCell(cell.getFamilyArray(), cell.getQualifierArray());
+      if (found == null && mayHaveExpired[cell.familyIndex()]) {
+        continue;
+      }
       boolean agrees =
           cell.isValue()
               ? found != null && CellUtil.matchingValue(cell, found)

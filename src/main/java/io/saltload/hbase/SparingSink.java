@@ -30,7 +30,7 @@ public final class SparingSink<R> implements RowSink.RowByRow<R> {
       Scan scan =
           ColumnReads.scan(spec.columns(), region)
               .setTimeRange(time.lowerEndpoint(), time.upperEndpoint());
-      if (ColumnReads.firstCell(table, scan).isPresent()) {
+      if (ColumnReads.firstCell(ColumnReads.in(table), scan).isPresent()) {
         return new SparingSink<>(table, spec, later, next);
       }
     }

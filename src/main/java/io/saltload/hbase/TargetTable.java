@@ -56,17 +56,25 @@ public record TargetTable(
 
   /**
    * For commands that only read. HBase shows a table's settings only to users who may change them,
-   * so others are taken to have the job's families, without a TTL.
+   * so for others it is taken to be as the job would create it, with the {@code lifeMillis} that
+   * each family had at the last load.
    */
-  public static TargetTable inspectToRead(Connection connection, Target target) throws IOException {
+  public static TargetTable inspectToRead(
+      Connection connection, Target target, HBaseClient.Call<String, Long> lifeMillis)
+      throws IOException {
     try {
       return inspect(connection, target);
     } catch (AccessDeniedException mayOnlyRead) {
       TableDescriptorBuilder assumed =
           TableDescriptorBuilder.newBuilder(TableName.valueOf(target.table()));
-      target
-          .families()
-          .forEach(f -> assumed.setColumnFamily(ColumnFamilyDescriptorBuilder.of(f.name())));
+      for (Target.Family mapped : target.families()) {
+        ColumnFamilyDescriptorBuilder family = NewTable.family(mapped, target.create());
+        long life = lifeMillis.with(mapped.name());
+        if (life != Lifetimes.FOREVER) {
+          family.setTimeToLive((int) (life / 1000)).setMinVersions(0);
+        }
+        assumed.setColumnFamily(family.build());
+      }
       return new TargetTable(connection, target, assumed.build(), true);
     }
   }

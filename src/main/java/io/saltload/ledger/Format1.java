@@ -51,7 +51,8 @@ final class Format1 {
     List<Column> schema = JobJson.schema(record);
     Claim claim = Claim.inherited(columns(read, schema, ledger), kind);
     JobRecord definition =
-        new JobRecord(layout, grain, kind, schema, claim, Map.of(), Map.of(), Map.of(), false);
+        new JobRecord(
+            layout, grain, kind, schema, claim, Map.of(), Map.of(), Map.of(), false, Map.of());
     Entry last =
         read.entries().values().stream()
             .max(Comparator.comparingLong(entry -> entry.load().timestamp()))

@@ -43,6 +43,7 @@ final class JobJson {
       job.vars().forEach(json.putObject("vars")::put);
       job.indexes().forEach(json.putObject("indexes")::put);
       json.put("drops_tags", job.dropsTags());
+      job.lifeMillis().forEach(json.putObject("life_millis")::put);
     }
     return json;
   }
@@ -60,10 +61,6 @@ final class JobJson {
     Map<ColumnName, Long> former = new LinkedHashMap<>();
     json.path("former_cells").forEach(c -> former.put(ColumnName.fromJson(c), until.apply(c)));
     Target.SlicesAre kind = Target.SlicesAre.valueOf(json.path("slices_are").asText());
-    Map<String, Long> indexes = new TreeMap<>();
-    json.path("indexes")
-        .fields()
-        .forEachRemaining(index -> indexes.put(index.getKey(), index.getValue().asLong()));
     return new JobRecord(
         json.path("layout").asText(),
         Grain.valueOf(json.path("grain").asText()),
@@ -72,8 +69,17 @@ final class JobJson {
         claim.apply(kind),
         former,
         vars(json),
-        indexes,
-        json.path("drops_tags").asBoolean());
+        numbers(json.path("indexes")),
+        json.path("drops_tags").asBoolean(),
+        numbers(json.path("life_millis")));
+  }
+
+  private static Map<String, Long> numbers(JsonNode byName) {
+    Map<String, Long> numbers = new TreeMap<>();
+    byName
+        .fields()
+        .forEachRemaining(field -> numbers.put(field.getKey(), field.getValue().asLong()));
+    return numbers;
   }
 
   static Map<String, String> vars(JsonNode definition) {

@@ -6,10 +6,12 @@ import io.saltload.job.Grain;
 import io.saltload.job.Job;
 import io.saltload.job.Target;
 import io.saltload.merge.ColumnName;
+import io.saltload.merge.Lifetimes;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexes the tables that its last write kept as indexes, each with the timestamp of the
  *     first write since which all have
  * @param dropsTags whether a person has accepted that its cells have no TTLs, labels or ACLs
+ * @param lifeMillis of each family that had a TTL, for users who may not see the table's settings
  */
 public record JobRecord(
     String layout,
@@ -34,7 +37,8 @@ public record JobRecord(
     Map<ColumnName, Long> formerColumns,
     Map<String, String> vars,
     Map<String, Long> indexes,
-    boolean dropsTags) {
+    boolean dropsTags,
+    Map<String, Long> lifeMillis) {
 
   public static String layoutOf(Job job, BoundJob bound) {
     return layoutOf(bound, job.source().grain(), job.target().slicesAre());
@@ -72,7 +76,8 @@ public record JobRecord(
         former,
         vars,
         earlier.indexes,
-        dropsTags || earlier.dropsTags);
+        dropsTags || earlier.dropsTags,
+        earlier.lifeMillis);
   }
 
   public JobRecord sharing(Collection<String> jobs) {
@@ -85,12 +90,22 @@ public record JobRecord(
         formerColumns,
         vars,
         indexes,
-        dropsTags);
+        dropsTags,
+        lifeMillis);
   }
 
   public JobRecord withIndexes(Map<String, Long> others) {
     return new JobRecord(
-        layout, grain, slicesAre, schema, claim, formerColumns, vars, others, dropsTags);
+        layout,
+        grain,
+        slicesAre,
+        schema,
+        claim,
+        formerColumns,
+        vars,
+        others,
+        dropsTags,
+        lifeMillis);
   }
 
   public JobRecord droppingTags(boolean accepted) {
@@ -103,7 +118,17 @@ public record JobRecord(
         formerColumns,
         vars,
         indexes,
-        dropsTags || accepted);
+        dropsTags || accepted,
+        lifeMillis);
+  }
+
+  public JobRecord lasting(Lifetimes lifetimes) {
+    Map<String, Long> limited = new TreeMap<>();
+    lifetimes.families().stream()
+        .filter(family -> family.lifeMillis() != Lifetimes.FOREVER)
+        .forEach(family -> limited.put(family.name(), family.lifeMillis()));
+    return new JobRecord(
+        layout, grain, slicesAre, schema, claim, formerColumns, vars, indexes, dropsTags, limited);
   }
 
   public List<ColumnName> columns() {

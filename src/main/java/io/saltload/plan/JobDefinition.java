@@ -41,7 +41,8 @@ public record JobDefinition(JobRecord stored, String mapping, @Nullable SliceOfK
             Map.of(),
             job.vars(),
             Map.of(),
-            false),
+            false,
+            Map.of()),
         bound.fingerprint(),
         byKey ? new SliceOfKey(job, bound) : null);
   }

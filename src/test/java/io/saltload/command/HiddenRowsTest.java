@@ -13,9 +13,13 @@ import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.security.access.AccessControlClient;
 import org.apache.hadoop.hbase.security.access.AccessController;
 import org.apache.hadoop.hbase.security.access.Permission.Action;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.Test;
@@ -57,8 +61,30 @@ class HiddenRowsTest {
       asEtl(() -> shop.backfill(7, 7)).fails(2, "ACCESS_DENIED", "HBase was not changed");
       assertThat(shop.workFiles("keys")).isEqualTo(keyLists);
       assertThat(shop.states()).containsExactly("loaded");
+
+      expiredCellsAreNoDifferenceToAReader(owner);
     } finally {
       System.setProperties(shared);
+    }
+  }
+
+  /** HBase does not show a family's TTL to a user who may only read. */
+  private static void expiredCellsAreNoDifferenceToAReader(Connection owner) throws Throwable {
+    Shop shop = new Shop().hiveRows(7, 3);
+    shop.families = "{d: [colour], e: [qty]}";
+    shop.target = "create: {regions: 1, families: {e: {TTL: 3}}}";
+    shop.run(7).exits(0);
+    shop.target = "";
+    AccessControlClient.grant(owner, shop.table, "etl", null, null, Action.READ);
+    byte[] key = Bytes.toBytes(Shop.key("k1", 7));
+    try (Table table = owner.getTable(shop.table)) {
+      Faults.await(() -> table.get(new Get(key)).size() == 1);
+
+      assertThat(asEtl(() -> shop.verify(7)).exits(0).err()).contains("reached their TTL");
+      shop.verify(7).exits(0);
+
+      table.delete(new Delete(key));
+      asEtl(() -> shop.verify(7)).fails(3, "1 row missing from HBase");
     }
   }
 

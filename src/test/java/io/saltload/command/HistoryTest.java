@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.apache.hadoop.hbase.HConstants;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +68,41 @@ class HistoryTest {
     shop.run(1).exits(0);
     shop.put("k31", "colour", "ahead", System.currentTimeMillis() + 50_000);
     shop.hiveRows(2, 50).run(2).fails(7, "READ_BACK_FAILED", "k31", "future timestamp");
+  }
+
+  @Test
+  void aWriterWhoseClockIsSecondsFastIsNoFailure() {
+    Shop shop = new Shop().slicesAre("changes").hiveRows(1, 50).createTable(family -> family, "k2");
+    Shop.Action stream =
+        () -> {
+          for (int row = 0; row < 50; row++) {
+            shop.put("k" + row, "colour", "streamed", System.currentTimeMillis() + 5_000);
+          }
+        };
+
+    Cli run =
+        shop.watch(
+            Shop.atPhase("read", stream).andThen(Shop.atPhase("read_back", stream)),
+            "run",
+            "--slice",
+            Shop.slice(1));
+
+    assertThat(run.exits(0).err()).contains("Another writer");
+    assertThat(shop.hbase()).hasSize(50).containsEntry("k31", Shop.cells("streamed", 31));
+  }
+
+  @Test
+  void whatAFastClockStampedBeforeTheRunLosesToIt() {
+    Shop shop =
+        new Shop().slicesAre("changes").hiveRows(1, 50).createTable(family -> family, "k2", "k4");
+    shop.put("k1", "colour", "early", System.currentTimeMillis() + 2_000);
+    shop.mutate(new Delete(Bytes.toBytes("k45"), System.currentTimeMillis() + 4_000));
+
+    shop.run(1).exits(0);
+
+    assertThat(shop.hbase())
+        .containsEntry("k1", Shop.cells("red", 1))
+        .containsEntry("k45", Shop.cells("red", 45));
   }
 
   @Test

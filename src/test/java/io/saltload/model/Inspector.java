@@ -94,13 +94,15 @@ final class Inspector {
     Map<String, String> expected = expected(day);
     boolean ownsRows = (job.is("snapshots") || job.dayInKey) && isAlone;
     Predicate<String> scope = compared(day).and(cell -> ownsRows || expected.containsKey(cell));
-    List<String> differences = exact.mismatches(expected, table, scope, false);
+
     if (outcome.exit() == 0) {
       // A later day may have replaced this one, or some of its rows.
       if (job.is("separate")
           || day == ModelJob.DAYS
           || loaded.contains(day) && !oracle.wasGivenAfter(day)) {
-        assertThat(differences).as("differences that verify missed").isEmpty();
+        assertThat(exact.mismatches(expected, table, scope, oracle.mayHaveExpired(day)))
+            .as("differences that verify missed")
+            .isEmpty();
       }
     } else if (day == justLoaded && isAlone) {
       assertThat(exact.mismatches(expected, table, cell -> job.isOf(day, cell), false))

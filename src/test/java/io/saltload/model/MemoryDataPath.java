@@ -187,23 +187,24 @@ final class MemoryDataPath implements DataPath, JobSource {
   }
 
   @Override
-  public Comparison compare(BatchPlan plan, Territory territory) throws IOException {
+  public Comparison compare(BatchPlan plan, long age, Territory territory) throws IOException {
     Merged merged = merge(plan, List.of());
     Map<String, Differences> byIndex = new TreeMap<>();
     for (Map.Entry<String, Merged> index :
         (plan.rechecked().isEmpty() ? Map.<String, Merged>of() : derive(plan, merged)).entrySet()) {
       byIndex.put(
-          index.getKey(), compare(index.getValue(), indexes.get(index.getKey()).table(), null));
+          index.getKey(),
+          compare(index.getValue(), indexes.get(index.getKey()).table(), age, null));
     }
-    return new Comparison(merged.tallies(), compare(merged, table, territory), byIndex);
+    return new Comparison(merged.tallies(), compare(merged, table, age, territory), byIndex);
   }
 
-  private static Differences compare(Merged merged, MemoryTable with, Territory territory)
+  private static Differences compare(Merged merged, MemoryTable with, long age, Territory territory)
       throws IOException {
     MergeSpec spec = merged.spec();
     List<ColumnName> families =
         World.FAMILIES.stream().map(name -> new ColumnName(name, null)).toList();
-    RowComparer comparer = new RowComparer(spec.columns(), territory, null, null);
+    RowComparer comparer = new RowComparer(spec, age, territory, null, null);
     return drain(
         merged.rows(),
         spec.keyRule() == MergeSpec.KeyRule.EVENTS

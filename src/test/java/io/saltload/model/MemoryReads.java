@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.saltload.command.TargetReads;
 import io.saltload.hbase.ColumnReads;
+import io.saltload.ledger.LedgerAccess;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
 import io.saltload.merge.Probe;
@@ -36,14 +37,18 @@ record MemoryReads(MemoryTable table, Lifetimes lifetimes, Fuse fuse) implements
   @Override
   public boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException {
     fuse.before();
-    return ColumnReads.storesAt(MemoryScans.of(table), columns, timestamp);
+    return ColumnReads.storesAt(ColumnReads.in(MemoryScans.of(table)), columns, timestamp);
   }
 
   @Override
   public boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException {
     fuse.before();
-    return ColumnReads.hasUpTo(MemoryScans.of(table), columns, timestamp);
+    return ColumnReads.hasUpTo(ColumnReads.in(MemoryScans.of(table)), columns, timestamp);
   }
+
+  /** The table has one clock. SoakIT has several. */
+  @Override
+  public void outwaitFastClocks(List<ColumnName> columns, LedgerAccess ledger) {}
 
   @Override
   public long enabledAt() throws IOException {

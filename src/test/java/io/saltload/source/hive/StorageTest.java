@@ -24,9 +24,13 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.serde2.io.DateWritable;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -195,12 +199,28 @@ class StorageTest {
       settings.set("spark.sql.session.timeZone", "Asia/Shanghai");
       settings.set("spark.sql.hive.convertMetastoreParquet", false);
       settings.set("spark.sql.parquet.int96RebaseModeInRead", "EXCEPTION");
+      // Hive's writer keeps the zone that an earlier test's task had on the same thread.
+      CLUSTER
+          .spark()
+          .udf()
+          .register(
+              "in_new_zone",
+              (UDF1<Long, Boolean>)
+                  id -> {
+                    for (String field : List.of("LOCAL_TIMEZONE", "LOCAL_CALENDAR")) {
+                      ((ThreadLocal<?>) FieldUtils.readStaticField(DateWritable.class, field, true))
+                          .remove();
+                    }
+                    return true;
+                  },
+              DataTypes.BooleanType);
       String times = "0001-01-01 1900-01-01 00:00:00 1000-06-01 12:00:00";
       for (String format : List.of("parquet", "orc", "avro")) {
         CLUSTER.sql(
             "CREATE TABLE old_%1$s STORED AS %1$s AS SELECT DATE'0001-01-01' AS d,"
                     .formatted(format)
-                + " TIMESTAMP'1900-01-01 00:00:00' AS t, TIMESTAMP'1000-06-01 12:00:00' AS u");
+                + " TIMESTAMP'1900-01-01 00:00:00' AS t, TIMESTAMP'1000-06-01 12:00:00' AS u"
+                + " FROM range(0, 1, 1, 1) WHERE in_new_zone(id)");
         String sql = "sql: \"SELECT concat_ws(' ', d, t, u) AS k FROM old_" + format + "\"";
 
         assertThat(keys(open(sql, "Asia/Shanghai"), Slice.WHOLE))
