@@ -47,6 +47,7 @@ public final class Bench implements Callable<Integer> {
     START,
     SYNC,
     SYNC_SCALE,
+    READERS,
     UNDO,
     ADOPT,
     VERIFY
@@ -112,6 +113,7 @@ public final class Bench implements Callable<Integer> {
           case START -> new SmallJobs(rig, rounds).start();
           case SYNC -> new SmallJobs(rig, rounds).night();
           case SYNC_SCALE -> new SmallJobs(rig, rounds).inASmallHeap();
+          case READERS -> new Readers(rig, rounds).compare();
           case UNDO -> undo();
           case ADOPT -> afterALoad("adopt", rig::adopt);
           case VERIFY -> afterALoad("verify", load -> rig.saltload(load, "verify", SLICE));

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,6 +63,9 @@ final class Rig implements AutoCloseable {
 
   /** Whether saltload may keep its cache of classes. */
   boolean usesCache = true;
+
+  /** Is given each contender's process as it starts. */
+  Consumer<Process> meanwhile = process -> {};
 
   /** Spark's settings for a metastore other than the embedded one. */
   Map<String, String> metastore = Map.of();
@@ -296,6 +300,7 @@ final class Rig implements AutoCloseable {
     IdleMachine.await();
     long start = System.nanoTime();
     Process process = program.redirectErrorStream(true).redirectOutput(log).start();
+    meanwhile.accept(process);
     if (process.onExit().join().exitValue() != 0) {
       throw new IOException("This run failed, see " + log + ": " + program.command());
     }
@@ -342,6 +347,10 @@ final class Rig implements AutoCloseable {
       admin.flush(load.target());
     }
     return (System.nanoTime() - start) / 1e9;
+  }
+
+  Table table(Load load) throws IOException {
+    return hbase.getTable(load.target());
   }
 
   void drop(Load load) throws IOException {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
 
 /** A server's JVM. It lives for as long as the test JVM holds its standard input open. */
@@ -26,6 +27,18 @@ record Server(Process process, Path log) {
       String user,
       int java,
       String classpath,
+      String mainClass,
+      String... arguments)
+      throws IOException {
+    return start(site, user, java, classpath, Map.of(), mainClass, arguments);
+  }
+
+  static Server start(
+      SiteFiles site,
+      String user,
+      int java,
+      String classpath,
+      Map<String, String> environment,
       String mainClass,
       String... arguments)
       throws IOException {
@@ -49,6 +62,9 @@ record Server(Process process, Path log) {
 
     String name = mainClass.substring(mainClass.lastIndexOf('.') + 1);
     Path log = site.root().resolve(name + ".log");
+    for (int copy = 2; Files.exists(log); copy++) {
+      log = site.root().resolve(name + "-" + copy + ".log");
+    }
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(site.root().toFile())
@@ -59,6 +75,7 @@ record Server(Process process, Path log) {
         .put(
             "CLASSPATH",
             String.join(":", site.hadoopConf() + "", site.hbaseConf() + "", classpath));
+    builder.environment().putAll(environment);
     builder.environment().put("JAVA_HOME", javaHome.toString());
     if (!site.kerberos()) {
       builder.environment().put("HADOOP_USER_NAME", user);
@@ -74,6 +91,11 @@ record Server(Process process, Path log) {
   void stop() throws IOException, InterruptedException {
     process.getOutputStream().close();
     process.waitFor();
+  }
+
+  /** The server itself, below the process that tethers it. */
+  ProcessHandle jvm() {
+    return process.children().findAny().orElseThrow();
   }
 
   void awaitSuccess() throws InterruptedException {

@@ -99,7 +99,13 @@ final class Site {
     for (String main : List.of("master.HMaster", "regionserver.HRegionServer")) {
       String name = "org.apache.hadoop.hbase." + main;
       hbaseServers.add(
-          Server.start(files, "hbase", java, Classpaths.hbase(version), name, "start"));
+          Server.start(
+              files,
+              "hbase",
+              java,
+              Classpaths.hbase(version) + ":" + Server.testClasses(),
+              name,
+              "start"));
     }
     hbaseServers.get(0).awaitLogLine("Master has completed initialization");
     metastore.awaitPort(files.port("metastore"));
@@ -112,6 +118,10 @@ final class Site {
   /** With Hadoop 2, Snappy needs a native library. */
   String compression() {
     return hbaseVersion.endsWith("hadoop3") ? "SNAPPY" : "GZ";
+  }
+
+  Server regionServer() {
+    return hbaseServers.get(1);
   }
 
   SiteFiles files() {
@@ -168,7 +178,9 @@ final class Site {
   private void startHdfs(SiteFiles where) throws IOException, InterruptedException {
     String hadoop = Classpaths.of("hadoop");
     String nameNode = "org.apache.hadoop.hdfs.server.namenode.NameNode";
-    Server.start(where, "hdfs", 17, hadoop, nameNode, "-format").awaitSuccess();
+    Server format = Server.start(where, "hdfs", 17, hadoop, nameNode, "-format");
+    format.awaitSuccess();
+    java.nio.file.Files.delete(format.log());
     Server.start(where, "hdfs", 17, hadoop, nameNode).awaitPort(where.port("namenode"));
     Server.start(where, "hdfs", 17, hadoop, "org.apache.hadoop.hdfs.server.datanode.DataNode")
         .awaitLogLine("Successfully sent block report");

@@ -1,9 +1,12 @@
 package io.saltload.command;
 
+import io.saltload.model.ClusterStore;
 import io.saltload.model.Invocation;
 import io.saltload.model.ModelJob;
 import io.saltload.model.Store;
 import io.saltload.model.World;
+import io.saltload.model.World.Outcome;
+import io.saltload.model.World.Stored;
 import io.saltload.testing.Cli;
 import java.io.File;
 import java.nio.file.Files;
@@ -20,40 +23,36 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.Put;
-import org.apache.hadoop.hbase.util.Bytes;
 
 /** A random history's world on the test cluster. A stock client reads the table. */
 final class ClusterWorld implements World {
   private static final List<String> FAULTS =
       List.of("read", "write", "check", "load", "read_back", "regions", "stall");
-  private static final Pattern FIRST_PROBLEM =
-      Pattern.compile("(?s)error \\[(\\w+)]: (.*?)\n(error \\[.*|[^\n]*)\n$");
-
   private final Shop shop = new Shop();
   private final Duration ttl;
-  private final Store main;
+  private final ClusterStore main;
   private final Map<Integer, ClusterStore> indexes = new TreeMap<>();
   private final List<String> splitPoints = new ArrayList<>(List.of("one#b", "one#x"));
   private final Set<String> sources = new HashSet<>();
 
   ClusterWorld(Duration ttl, int versions) {
     this.ttl = ttl;
-    main = ClusterStore.create(shop, shop.table, ttl, versions);
+    main = create(shop.table, versions);
+  }
+
+  private ClusterStore create(TableName name, int versions) {
+    return new ClusterStore(shop.cluster.hbase(), name).create(ttl, versions, RegionGate.class);
   }
 
   @Override
   public Store index(int number) {
     return indexes.computeIfAbsent(
-        number,
-        any -> ClusterStore.create(shop, TableName.valueOf(shop.name + "_" + number), ttl, 1));
+        number, any -> create(TableName.valueOf(shop.name + "_" + number), 1));
   }
 
   @Override
@@ -75,10 +74,7 @@ final class ClusterWorld implements World {
   public String sourceTable(ModelJob job) {
     String name = shop.name + "_" + job.sourceName();
     if (sources.add(name)) {
-      shop.cluster.sql(
-          ("CREATE EXTERNAL TABLE %s (k STRING, a STRING, b STRING, tags MAP<STRING,STRING>, op STRING, ts BIGINT)"
-                  + " PARTITIONED BY (dt STRING) STORED AS TEXTFILE LOCATION '%s'")
-              .formatted(name, shop.folder.resolve(name)));
+      shop.cluster.sql(ModelJob.HIVE_TABLE.formatted(name, shop.folder.resolve(name)));
     }
     return name;
   }
@@ -106,26 +102,10 @@ final class ClusterWorld implements World {
     }
     FileUtil.fullyDelete(folder.toFile());
     if (version != null) {
-      List<String> lines = version.rows().stream().map(ClusterWorld::line).toList();
+      List<String> lines = version.rows().stream().map(ModelJob.Row::asHiveText).toList();
       Shop.unchecked(
           () -> Files.write(Files.createDirectories(folder).resolve("v" + version.id()), lines));
     }
-  }
-
-  private static String line(ModelJob.Row row) {
-    String tags =
-        row.tags().entrySet().stream()
-            .map(tag -> tag.getKey() + "\u0003" + tag.getValue())
-            .collect(Collectors.joining("\u0002"));
-    return Stream.of(
-            row.key(),
-            row.storedA(),
-            row.b(),
-            tags.isEmpty() ? null : tags,
-            row.deletes() ? "D" : "U",
-            String.valueOf(row.time()))
-        .map(value -> value == null ? "\\N" : value)
-        .collect(Collectors.joining("\u0001"));
   }
 
   @Override
@@ -142,10 +122,7 @@ final class ClusterWorld implements World {
             Clock.offset(Clock.systemUTC(), driverSkew),
             Shop.with(command.options().toArray(String[]::new), command.name(), file.toString()));
     RegionGate.open();
-    Matcher problem = FIRST_PROBLEM.matcher(result.err());
-    return problem.find()
-        ? new Outcome(result.exit(), problem.group(1), problem.group(2))
-        : new Outcome(result.exit(), "", result.err());
+    return Outcome.of(result.exit(), result.err());
   }
 
   private Consumer<String> trap(ModelJob job, Random random, Runnable meanwhile) {
@@ -186,29 +163,17 @@ final class ClusterWorld implements World {
 
   @Override
   public void put(String key, String family, String qualifier, String value) {
-    shop.mutate(
-        new Put(Bytes.toBytes(key))
-            .addColumn(Bytes.toBytes(family), Bytes.toBytes(qualifier), Bytes.toBytes(value)));
+    main.write(key, family, qualifier, value, HConstants.LATEST_TIMESTAMP);
   }
 
   @Override
   public void put(String key, String family, String qualifier, String value, long timestamp) {
-    byte[] row = Bytes.toBytes(key);
-    shop.mutate(
-        value == null
-            ? new Delete(row).addColumns(Bytes.toBytes(family), Bytes.toBytes(qualifier), timestamp)
-            : new Put(row)
-                .addColumn(
-                    Bytes.toBytes(family),
-                    Bytes.toBytes(qualifier),
-                    timestamp,
-                    Bytes.toBytes(value)));
+    main.write(key, family, qualifier, value, timestamp);
   }
 
   @Override
   public void delete(String key, String family, String qualifier) {
-    shop.mutate(
-        new Delete(Bytes.toBytes(key)).addColumns(Bytes.toBytes(family), Bytes.toBytes(qualifier)));
+    put(key, family, qualifier, null);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.saltload.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.saltload.model.ClusterStore;
 import io.saltload.testing.Cli;
 import java.util.Arrays;
 import java.util.List;
@@ -69,7 +70,7 @@ class IndexTablesTest {
     hourly.extra =
         "indexes: [{table: %s, rowkey: {separator: _, parts: [colour, k, {slice: yyyyMMddHH}]}, create: {regions: 1}}]"
             .formatted(index);
-    ClusterStore store = new ClusterStore(hourly, index);
+    ClusterStore store = new ClusterStore(hourly.cluster.hbase(), index);
     for (int hour = 7; hour <= 8; hour++) {
       hourly.cluster.sql(
           "INSERT INTO %s PARTITION (dt='20200304', hr='0%d') VALUES ('a','red',1)"

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.saltload.model.ClusterStore;
 import io.saltload.testing.Cli;
 import io.saltload.testing.ShellWords;
 import io.saltload.testing.TestCluster;
@@ -249,12 +250,12 @@ final class Shop {
   }
 
   Shop takeSnapshot() {
-    new ClusterStore(this, table).takeSnapshot();
+    new ClusterStore(cluster.hbase(), table).takeSnapshot();
     return this;
   }
 
   Shop restoreSnapshot() {
-    new ClusterStore(this, table).restoreSnapshot();
+    new ClusterStore(cluster.hbase(), table).restoreSnapshot();
     return this;
   }
 
@@ -264,7 +265,7 @@ final class Shop {
   }
 
   Shop truncate() {
-    new ClusterStore(this, table).truncate();
+    new ClusterStore(cluster.hbase(), table).truncate();
     return this;
   }
 

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A job of a random history: its file, its source, and the cells that a source row stands for. */
 public final class ModelJob {
@@ -14,6 +16,11 @@ public final class ModelJob {
 
   /** Rows with a longer cell are rejected. */
   public static final int MAX_CELL_BYTES = 8000;
+
+  /** Takes the name and the folder of a job's source. */
+  public static final String HIVE_TABLE =
+      "CREATE EXTERNAL TABLE %s (k STRING, a STRING, b STRING, tags MAP<STRING,STRING>, op STRING, ts BIGINT)"
+          + " PARTITIONED BY (dt STRING) STORED AS TEXTFILE LOCATION '%s'";
 
   String name;
   final String kind;
@@ -96,6 +103,23 @@ public final class ModelJob {
         case "ts" -> time;
         default -> deletes;
       };
+    }
+
+    /** A line of Hive's text format, for {@link #HIVE_TABLE}. */
+    public String asHiveText() {
+      String entries =
+          tags.entrySet().stream()
+              .map(tag -> tag.getKey() + "\u0003" + tag.getValue())
+              .collect(Collectors.joining("\u0002"));
+      return Stream.of(
+              key,
+              storedA(),
+              b,
+              entries.isEmpty() ? null : entries,
+              deletes ? "D" : "U",
+              String.valueOf(time))
+          .map(value -> value == null ? "\\N" : value)
+          .collect(Collectors.joining("\u0001"));
     }
 
     public String storedA() {

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Where a random history takes place: in memory, or on real Spark, Hive and HBase. */
 public interface World extends Store {
@@ -13,7 +15,18 @@ public interface World extends Store {
   record Stored(String value, long timestamp) {}
 
   /** {@code code} and {@code advice} are those of the first problem, or empty. */
-  record Outcome(int exit, String code, String advice) {}
+  record Outcome(int exit, String code, String advice) {
+    private static final Pattern FIRST_PROBLEM =
+        Pattern.compile("(?s)error \\[(\\w+)]: (.*?)\n(error \\[.*|[^\n]*)\n$");
+
+    /** From what a command printed on standard error. */
+    public static Outcome of(int exit, String err) {
+      Matcher problem = FIRST_PROBLEM.matcher(err);
+      return problem.find()
+          ? new Outcome(exit, problem.group(1), problem.group(2))
+          : new Outcome(exit, "", err);
+    }
+  }
 
   /** How long cells last in every family, or null for ever. */
   Duration ttl();
