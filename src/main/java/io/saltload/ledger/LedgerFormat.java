@@ -20,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hbase.thirdparty.com.google.common.collect.Sets;
 import org.jspecify.annotations.Nullable;
 
-/** Which cell of a job's row has what. docs/formats.md describes it for readers. */
+/** Which cell of a job's row has what. docs/contributing/formats.md describes it for readers. */
 final class LedgerFormat {
   static final int VERSION = 3;
   static final String JOB = "job";

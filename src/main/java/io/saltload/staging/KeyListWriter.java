@@ -13,7 +13,7 @@ import org.xerial.snappy.SnappyFramedOutputStream;
 
 /**
  * Writes a key list, or a file of saved rows, which is a key list with values. The format is in
- * docs/formats.md.
+ * docs/contributing/formats.md.
  */
 public final class KeyListWriter implements Closeable {
   static final int VERSION = 3;

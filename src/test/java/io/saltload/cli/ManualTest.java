@@ -151,7 +151,7 @@ class ManualTest {
   @Test
   void everyLinkLeadsToAFileAndItsHeading() throws IOException {
     List<Path> pages = new ArrayList<>(List.of(Path.of("README.md"), Path.of("CHANGELOG.md")));
-    try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+    try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
       docs.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
     }
     List<String> broken = new ArrayList<>();
