@@ -18,7 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The rules of docs/contributing/architecture.md, whose table of packages is read from the page itself. */
+/**
+ * The rules of docs/contributing/architecture.md, whose table of packages is read from the page
+ * itself.
+ */
 class ArchitectureTest {
   private static final JavaClasses CODE = new ClassFileImporter().importPath("target/classes");
   private static final Map<String, String> LIBRARIES =
@@ -29,7 +32,8 @@ class ArchitectureTest {
 
   /** The packages from top to bottom, each with the libraries that it may not use. */
   private static Map<String, String> documented() throws IOException {
-    String table = Files.readString(Path.of("docs/contributing/architecture.md")).split("## Packages")[1];
+    String table =
+        Files.readString(Path.of("docs/contributing/architecture.md")).split("## Packages")[1];
     Map<String, String> packages = new LinkedHashMap<>();
     Pattern.compile("(?m)^\\| `(\\w+)` \\|.*\\|(.*)\\|$")
         .matcher(table)

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
@@ -56,6 +57,11 @@ final class BusyWorld implements World {
   private final Map<Integer, ClusterStore> indexes = new TreeMap<>();
   private final Set<String> sources = new HashSet<>();
   private boolean hasSnapshot;
+  private boolean isPaused;
+  private Random unspentFault;
+
+  /** Whether a fault that its command never came to strikes a later one. */
+  boolean carriesFaultsOver;
 
   /** {@code counts} gets the commands and the faults. */
   BusyWorld(
@@ -170,25 +176,28 @@ final class BusyWorld implements World {
           String[] arguments =
               Stream.concat(Stream.of(command.name(), file.toString()), command.options().stream())
                   .toArray(String[]::new);
-          if (fault == null || meanwhile != null) {
-            return cluster.driver.run(
-                arguments,
-                driverSkew,
-                fault == null ? line -> {} : interlude(job, fault, meanwhile));
+          if (meanwhile != null) {
+            return cluster.driver.run(arguments, driverSkew, interlude(job, fault, meanwhile));
           }
-          Mishap mishap = new Mishap(cluster, main.name(), hasSnapshot, fault);
-          try {
-            return cluster.driver.run(arguments, driverSkew, mishap::see);
-          } finally {
-            mishap
-                .end()
-                .ifPresent(
-                    what -> {
-                      System.out.println("  " + name + " " + command + ": " + what);
-                      counts.merge(what, 1, Integer::sum);
-                    });
-          }
+          Random draw = fault == null && !isPaused ? unspentFault : fault;
+          return draw == null
+              ? cluster.driver.run(arguments, driverSkew, line -> {})
+              : runWithMishap(arguments, driverSkew, draw);
         });
+  }
+
+  private Outcome runWithMishap(String[] arguments, Duration driverSkew, Random draw)
+      throws Exception {
+    Mishap mishap = new Mishap(cluster, main.name(), hasSnapshot, draw);
+    Outcome outcome = cluster.driver.run(arguments, driverSkew, mishap::see);
+    Optional<String> happened = mishap.end();
+    happened.ifPresent(
+        what -> {
+          System.out.printf("  %s %s: %s -> %d%n", name, arguments[0], what, outcome.exit());
+          counts.merge(what, 1, Integer::sum);
+        });
+    unspentFault = happened.isEmpty() && carriesFaultsOver ? draw : null;
+    return outcome;
   }
 
   private Consumer<String> interlude(ModelJob job, Random random, Runnable meanwhile) {
@@ -200,7 +209,9 @@ final class BusyWorld implements World {
         if (stalls) {
           must(() -> endLeases(job));
         }
+        isPaused = true;
         meanwhile.run();
+        isPaused = false;
       }
     };
   }

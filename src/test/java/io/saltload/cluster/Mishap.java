@@ -42,7 +42,7 @@ final class Mishap {
     PAUSE_SERVER(3),
     KILL_EXECUTOR(2),
     PAUSE_EXECUTOR(1),
-    KILL_DRIVER(1),
+    KILL_DRIVER(2),
     PAUSE_DRIVER(1),
     SPLIT(3),
     MERGE(3),

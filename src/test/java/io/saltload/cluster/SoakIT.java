@@ -32,7 +32,10 @@ class SoakIT {
         switch ((int) (seed % 8)) {
           case 3 -> new EventHistory(world, seed, outcomes).play(STEPS);
           case 7 -> new IndexHistory(world, seed, outcomes).play(STEPS);
-          default -> new RandomHistory(world, seed, outcomes).play(STEPS);
+          default -> {
+            world.carriesFaultsOver = true;
+            new RandomHistory(world, seed, outcomes).play(STEPS);
+          }
         }
       } catch (AssertionError e) {
         // One run shows all that is wrong.
