@@ -43,6 +43,7 @@ final class HBaseTarget implements TargetReads {
   private final Ledger ledger;
   private @Nullable TargetTable inspected;
   private List<ColumnName> readable = List.of();
+  private FutureCells futureAtStart = FutureCells.NONE;
 
   HBaseTarget(HBaseClient hbase, Target target, CommandOptions.TableUse use, Ledger ledger) {
     this.ledger = ledger;
@@ -185,11 +186,27 @@ final class HBaseTarget implements TargetReads {
   @Override
   public void outwaitFastClocks(List<ColumnName> columns, LedgerAccess clock) throws IOException {
     List<ColumnName> there = existing(columns);
-    if (!there.isEmpty()) {
-      long now = clock.now();
+    if (there.isEmpty()) {
+      return;
+    }
+    long now = clock.now();
+    if (reading(table -> FutureCells.anyAfter(table, there, now))) {
+      futureAtStart = findFutureCells(there, regions(), now).await();
       long past = reading(table -> FutureCells.pastFastClocks(table, there, now));
       Tables.await(Duration.ofMillis(past - now), () -> false);
     }
+  }
+
+  /** What was in the future as the command began stays so, however near it has come. */
+  HBaseClient.Pending<FutureCells> findFutureCells(
+      List<ColumnName> columns, Regions regions, long now) throws IOException {
+    TableName name = table().name();
+    List<String> families = columns.stream().map(ColumnName::family).distinct().toList();
+    FutureCells earlier = futureAtStart;
+    return hbase.start(
+        "the table " + name,
+        open ->
+            FutureCells.find(new ParallelReads(open, name), regions, families, now).and(earlier));
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.saltload.command.RunLog;
 import io.saltload.ddl.ShellCreate;
 import io.saltload.hbase.FutureCells;
 import io.saltload.hbase.HBaseClient;
-import io.saltload.hbase.ParallelReads;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.RowSurvey;
 import io.saltload.hbase.SurveySink;
@@ -17,7 +16,6 @@ import io.saltload.job.Job;
 import io.saltload.job.Slice;
 import io.saltload.job.Target;
 import io.saltload.ledger.LedgerAccess;
-import io.saltload.merge.ColumnName;
 import io.saltload.merge.MergeSpec;
 import io.saltload.merge.RejectSink;
 import io.saltload.merge.RowSink;
@@ -250,18 +248,12 @@ final class SparkDataPath implements DataPath {
   /** Events are meant to lose to such cells. */
   private HBaseClient.Pending<FutureCells> findFutureCells(
       HBaseTarget of, MergeSpec spec, Regions regions, long now) throws IOException {
-    TargetTable target = of.table();
-    List<String> families = spec.columns().stream().map(ColumnName::family).distinct().toList();
-    if (!target.exists() || families.isEmpty() || spec.keyRule() == MergeSpec.KeyRule.EVENTS) {
+    if (!of.table().exists()
+        || spec.columns().isEmpty()
+        || spec.keyRule() == MergeSpec.KeyRule.EVENTS) {
       return () -> FutureCells.NONE;
     }
-    return table
-        .hbase()
-        .start(
-            "the table " + target.name(),
-            connection ->
-                FutureCells.find(
-                    new ParallelReads(connection, target.name()), regions, families, now));
+    return of.findFutureCells(spec.columns(), regions, now);
   }
 
   private SortedRows.Drained<StagedRange> write(

@@ -6,8 +6,11 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -31,17 +34,26 @@ public record FutureCells(byte[][] keys, boolean complete) implements Serializab
 
   private static final long STEP_MILLIS = 500;
 
+  /** Whether the columns' families have a cell or marker with a later time. */
+  public static boolean anyAfter(ColumnReads.Finder table, List<ColumnName> columns, long now)
+      throws IOException {
+    return ColumnReads.firstCell(
+            table, ColumnReads.rawScan(columns).setTimeRange(now + 1, Long.MAX_VALUE))
+        .isPresent();
+  }
+
   /**
-   * A time after that of every cell and marker which is within the leeway, or {@code now} if none
-   * is ahead of it.
+   * A time after that of every cell and marker that {@link #find} takes for present. It looks
+   * further ahead than that, so that none falls between the two.
    */
   public static long pastFastClocks(ColumnReads.Finder table, List<ColumnName> columns, long now)
       throws IOException {
+    long limit = now + 2 * LEEWAY_MILLIS;
     long past = now;
-    while (past < now + LEEWAY_MILLIS) {
+    while (past < limit) {
       Optional<Probe> ahead =
           ColumnReads.firstCell(
-              table, ColumnReads.rawScan(columns).setTimeRange(past + 1, now + LEEWAY_MILLIS + 1));
+              table, ColumnReads.rawScan(columns).setTimeRange(past + 1, limit + 1));
       if (ahead.isEmpty()) {
         break;
       }
@@ -74,6 +86,13 @@ public record FutureCells(byte[][] keys, boolean complete) implements Serializab
               return found;
             });
     return new FutureCells(keys.toArray(new byte[0][]), keys.size() < MOST_ROWS);
+  }
+
+  public FutureCells and(FutureCells others) {
+    Set<byte[]> all = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    Collections.addAll(all, keys);
+    Collections.addAll(all, others.keys);
+    return new FutureCells(all.toArray(new byte[0][]), complete && others.complete);
   }
 
   boolean has(byte[] key) {

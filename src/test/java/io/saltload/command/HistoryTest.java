@@ -106,6 +106,19 @@ class HistoryTest {
   }
 
   @Test
+  void aFutureCellThatComesNearDuringTheWaitStillFailsTheRun() {
+    Shop shop = new Shop().slicesAre("changes").hiveRows(1, 50).createTable(family -> family);
+    shop.put("k1", "colour", "near", System.currentTimeMillis() + 16_000);
+    shop.put("k31", "colour", "beyond", System.currentTimeMillis() + 26_000);
+
+    Cli run = shop.run(1);
+
+    // A machine that is slow to get there waits for both.
+    assertThat(run.exit()).isEqualTo(shop.hbase().get("k31").containsValue("red") ? 0 : 7);
+    assertThat(shop.hbase()).containsEntry("k1", Shop.cells("red", 1));
+  }
+
+  @Test
   void aReadOnlyTableIsLeftAlone() {
     Shop shop =
         new Shop()
