@@ -96,16 +96,11 @@ final class Site {
     folder(conf.get("hbase.rootdir"), "hbase", "hbase", "711");
     folder(conf.get("hbase.rootdir") + "/staging", "hbase", "hbase", "711");
     int java = version.endsWith("hadoop3") ? 17 : 8;
+    // For the tests' coprocessors. Java 8 could not load those classes.
+    String classpath = Classpaths.hbase(version) + (java == 17 ? ":" + Server.testClasses() : "");
     for (String main : List.of("master.HMaster", "regionserver.HRegionServer")) {
       String name = "org.apache.hadoop.hbase." + main;
-      hbaseServers.add(
-          Server.start(
-              files,
-              "hbase",
-              java,
-              Classpaths.hbase(version) + ":" + Server.testClasses(),
-              name,
-              "start"));
+      hbaseServers.add(Server.start(files, "hbase", java, classpath, name, "start"));
     }
     hbaseServers.get(0).awaitLogLine("Master has completed initialization");
     metastore.awaitPort(files.port("metastore"));
