@@ -72,6 +72,8 @@ public final class RealHive implements AutoCloseable {
             "hive.exec.scratchdir=" + folder.resolve("scratch"),
             "hadoop.tmp.dir=" + folder.resolve("hadoop"),
             "mapreduce.jobtracker.staging.root.dir=" + folder.resolve("staging"),
+            // Every Hive on the machine would share that folder, with permissions that differ.
+            "hive.query.results.cache.enabled=false",
             "hive.cbo.enable=false",
             "hive.stats.autogather=false",
             "hive.stats.column.autogather=false",
