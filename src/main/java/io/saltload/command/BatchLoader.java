@@ -74,7 +74,10 @@ final class BatchLoader {
     Commit.Staged staged = commit.stage(plan);
     Tallies tallies = staged.batch().tallies();
     BatchPlanner.Refusal refusal = planner.judge(planned, tallies, this::savedIn).orElse(null);
-    List<StagedSlice> slices = StagedSlice.of(plan, tallies, staged.folder(), definition, request);
+    BatchPlan settled =
+        ChangeRules.afterStaging(plan, services.table(), planned.audit().columns(), lease);
+    List<StagedSlice> slices =
+        StagedSlice.of(settled, tallies, staged.folder(), definition, request);
     if (refusal != null) {
       services.log().slice(refusal.slice());
       lease.record(

@@ -4,10 +4,14 @@ import io.saltload.job.Slice;
 import io.saltload.job.Target;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
+import io.saltload.ledger.LedgerAccess;
+import io.saltload.ledger.Load;
 import io.saltload.ledger.State;
 import io.saltload.merge.ChangeRule;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Lifetimes;
+import io.saltload.merge.Watermark;
+import io.saltload.plan.BatchPlan;
 import io.saltload.plan.Request;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
@@ -15,6 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -46,10 +51,33 @@ final class ChangeRules {
       doubt = Optional.of("another job is loading the same columns");
     }
     doubt.ifPresent(why -> services.log().note("Every row is written, because " + why + "."));
+    if (doubt.isPresent()) {
+      return ChangeRule.writingAll(period);
+    }
     long since = last.load().timestamp();
-    return doubt.isPresent()
-        ? ChangeRule.writingAll(period)
-        : new ChangeRule(since, period, emptyFamilies(services.table(), found.columns(), since));
+    return new ChangeRule(
+        since,
+        period,
+        emptyFamilies(services.table(), found.columns(), since),
+        Objects.requireNonNull(last.load().basis()).watermark());
+  }
+
+  /**
+   * Once even a slow clock has passed the load's time, no more cells can slip in before it. If none
+   * has, the next load need not look back, which can read all files that have been compacted with
+   * this one's.
+   */
+  static BatchPlan afterStaging(
+      BatchPlan plan, TargetReads table, List<ColumnName> columns, LedgerAccess ledger)
+      throws IOException {
+    ChangeRule rule = plan.changes();
+    long load = plan.firstTimestamp();
+    long earliest = load - Watermark.CLOCK_LEEWAY_MILLIS;
+    return rule != null
+            && ledger.now() > load + Watermark.CLOCK_LEEWAY_MILLIS
+            && !table.storesAnyIn(columns, earliest + 1, load)
+        ? plan.with(rule.with(Watermark.at(load)))
+        : plan;
   }
 
   /** Probes can miss a family that was dropped and added again, since that disables no table. */
@@ -83,15 +111,16 @@ final class ChangeRules {
 
   private static Optional<String> doubtAbout(
       Entry last, History history, String mapping, long period) {
+    Load.Basis basis = last.load().basis();
     if (last.is(State.Is.LOST) || history.trail(Slice.WHOLE).suspect()) {
       return Optional.of("the table has lost the last load");
     } else if (last.is(State.Is.ADOPTED) || !history.state().unknownRows().suspected().isEmpty()) {
       return Optional.of("the table's rows were adopted");
     } else if (!last.isWhole() || last.keyLists().size() > 1) {
       return Optional.of("the last write did not finish");
-    } else if (last.load().rewriteMillis() == 0) {
+    } else if (basis == null) {
       return Optional.of("the last write was an undo, had `write: all`, or left no probe");
-    } else if (last.load().rewriteMillis() != period) {
+    } else if (basis.rewriteMillis() != period) {
       return Optional.of("rewrite_after or a TTL has changed");
     }
     return last.load().digests().mapping().equals(mapping)

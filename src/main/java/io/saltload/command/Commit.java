@@ -177,12 +177,12 @@ final class Commit {
         probes =
             new Probes(
                 services.table().anyCell(columns).stream().toList(), List.of(), probes.absent());
-      } else if (probes.present().isEmpty() && plan.skipsRowsSince() > 0) {
+      } else if (probes.present().isEmpty() && plan.skipping().isPresent()) {
         // The probed rows are gone and none was written. Older rows show a truncation but not every
         // restore, so the next load does not build on this one.
         probes = new Probes(cellsOfSomeRows(staged, columns), List.of(), probes.absent());
         Entry entry = history.require(plan.first());
-        settled.put(entry.with(entry.load().asNoBasis()));
+        settled.put(entry.with(entry.load().withBasis(null)));
       }
       settled.put(scope, history.trail(scope).with(probes.inTableEnabledAt(enabledAt)));
     }

@@ -8,6 +8,7 @@ import io.saltload.ledger.History;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.LedgerAccess;
+import io.saltload.ledger.Load;
 import io.saltload.plan.JobDefinition;
 import io.saltload.plan.Redefinition;
 import io.saltload.plan.Request;
@@ -95,7 +96,7 @@ public final class Erase {
 
     ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
     // Until the key lists agree with the table again, no load may take a row in them to be there.
-    History begun = withRewriteMillis(admitted.with(admitted.erasure().inDoubt()), 0);
+    History begun = withBasis(admitted.with(admitted.erasure().inDoubt()), null);
     History history = access.record(found.history(), probes.without(begun));
     // A key that does not tell whose row it is can be found in the files only while the row is
     // there.
@@ -120,8 +121,7 @@ public final class Erase {
       if (problems.isEmpty()) {
         done =
             exclusions.proven(
-                withRewriteMillis(done, last == null ? 0 : last.load().rewriteMillis()),
-                tables.enabledAt());
+                withBasis(done, last == null ? null : last.load().basis()), tables.enabledAt());
       }
       lease.record(history, done);
     }
@@ -136,8 +136,8 @@ public final class Erase {
         problems);
   }
 
-  private static History withRewriteMillis(History history, long millis) {
+  private static History withBasis(History history, Load.@Nullable Basis basis) {
     Entry last = history.current();
-    return last == null ? history : history.with(last.with(last.load().withRewriteMillis(millis)));
+    return last == null ? history : history.with(last.with(last.load().withBasis(basis)));
   }
 }

@@ -31,7 +31,7 @@ final class TableLooks implements TableEvidence.Looks {
 
   @Override
   public boolean storesAnyAt(long timestamp) {
-    return take(() -> table.storesAnyAt(columns, timestamp));
+    return take(() -> table.storesAnyIn(columns, timestamp, timestamp));
   }
 
   @Override

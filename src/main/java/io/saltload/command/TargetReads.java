@@ -19,8 +19,11 @@ public interface TargetReads {
   /** A cell of that time which no newer one hides. */
   Optional<Probe> anyCellAt(List<ColumnName> columns, long timestamp) throws IOException;
 
-  /** Whether the columns' families have a cell or marker of that time, even a hidden one. */
-  boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException;
+  /**
+   * Whether the columns' families have a cell or marker, even a hidden one, from one time up to
+   * another.
+   */
+  boolean storesAnyIn(List<ColumnName> columns, long from, long to) throws IOException;
 
   /** Whether the columns have a cell that is no newer than that time. */
   boolean hasAnyUpTo(List<ColumnName> columns, long timestamp) throws IOException;

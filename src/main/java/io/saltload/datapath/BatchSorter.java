@@ -11,6 +11,7 @@ import io.saltload.hfile.StoreFiles;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Target;
 import io.saltload.ledger.RunFiles;
+import io.saltload.merge.ChangeRule;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.IndexColumns;
 import io.saltload.merge.IndexRows;
@@ -22,6 +23,7 @@ import io.saltload.merge.PriorLoad;
 import io.saltload.merge.RowSink;
 import io.saltload.merge.SortedRows;
 import io.saltload.merge.SourceEncoding;
+import io.saltload.merge.Watermark;
 import io.saltload.plan.BatchPlan;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
@@ -99,7 +101,7 @@ final class BatchSorter {
             list.withColumns(manifest.columns(), manifest.mappedColumns(), manifest.indexes()));
       }
     }
-    if (plan.skipsRowsSince() > 0) {
+    if (plan.skipping().isPresent()) {
       priorLoads.add(PriorLoad.ofOverwrittenRows());
     }
     TargetTable target = table.table();
@@ -223,8 +225,8 @@ final class BatchSorter {
             input.plan().firstTimestamp(),
             listed);
     JavaRDD<InternalRow> rows = source.rows().read(slices.slices(), bound.columns());
-    long since = input.plan().skipsRowsSince();
-    if (since == 0) {
+    Watermark watermark = input.plan().skipping().map(ChangeRule::watermark).orElse(null);
+    if (watermark == null) {
       return SortedRows.ofSource(input.spec(), partitioner, encoding, rows, priorKeys);
     }
     List<ColumnName> columns = input.spec().columns();
@@ -236,7 +238,7 @@ final class BatchSorter {
                 table,
                 (client, region) ->
                     Iterators.transform(
-                        new OverwrittenRows(client, region, columns, since),
+                        new OverwrittenRows(client, region, columns, watermark),
                         key -> new PriorKey(number, key, new byte[0]))));
     return spark.whileHBaseAnswers(
         table.hbase(),

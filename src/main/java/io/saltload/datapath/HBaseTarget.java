@@ -161,9 +161,9 @@ final class HBaseTarget implements TargetReads {
   }
 
   @Override
-  public boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException {
+  public boolean storesAnyIn(List<ColumnName> columns, long from, long to) throws IOException {
     List<ColumnName> there = existing(columns);
-    return !there.isEmpty() && reading(table -> ColumnReads.storesAt(table, there, timestamp));
+    return !there.isEmpty() && reading(table -> ColumnReads.storesIn(table, there, from, to));
   }
 
   @Override

@@ -111,10 +111,12 @@ public final class ColumnReads {
     return table.first(scan(columns).setTimeRange(timestamp, Long.MAX_VALUE).setFilter(newest));
   }
 
-  /** Whether the families have a cell or marker of that time, even one that no reader is shown. */
-  public static boolean storesAt(Finder table, List<ColumnName> columns, long timestamp)
+  /**
+   * Whether the families have a cell or marker in those times, even one that no reader is shown.
+   */
+  public static boolean storesIn(Finder table, List<ColumnName> columns, long from, long to)
       throws IOException {
-    return firstCell(table, rawScan(columns).setTimestamp(timestamp)).isPresent();
+    return firstCell(table, rawScan(columns).setTimeRange(from, to + 1)).isPresent();
   }
 
   public static boolean hasUpTo(Finder table, List<ColumnName> columns, long timestamp)

@@ -2,6 +2,7 @@ package io.saltload.hbase;
 
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.Probe;
+import io.saltload.merge.Watermark;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -26,11 +27,8 @@ public record FutureCells(byte[][] keys, boolean complete) implements Serializab
 
   private static final int MOST_ROWS = 1000;
 
-  /**
-   * Another server's clock may be this far ahead before HBase itself warns of it, so a cell that is
-   * no further ahead is being written just now.
-   */
-  static final long LEEWAY_MILLIS = 10_000;
+  /** A cell that is no further ahead is being written just now, by a server with a fast clock. */
+  static final long LEEWAY_MILLIS = Watermark.CLOCK_LEEWAY_MILLIS;
 
   private static final long STEP_MILLIS = 500;
 

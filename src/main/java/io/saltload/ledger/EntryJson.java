@@ -1,6 +1,7 @@
 package io.saltload.ledger;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.saltload.job.Grain;
@@ -10,6 +11,7 @@ import io.saltload.merge.Changes;
 import io.saltload.merge.Counts;
 import io.saltload.merge.Probe;
 import io.saltload.merge.ValueCounts;
+import io.saltload.merge.Watermark;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,8 +150,11 @@ final class EntryJson {
               json.putObject("values").put("rows", load.values().rows()).putObject("by_column")
                   ::put);
     }
-    if (load.rewriteMillis() > 0) {
-      json.put("rewrite_millis", load.rewriteMillis());
+    Load.Basis basis = load.basis();
+    if (basis != null) {
+      json.put("rewrite_millis", basis.rewriteMillis());
+      json.put("seen_up_to", basis.watermark().seenUpTo());
+      setList(json, "later_loads", basis.watermark().laterLoads(), LongNode::new);
     }
     json.set("digests", write(load.digests()));
     setList(json, "accepted", load.accepted(), TextNode::new);
@@ -162,10 +167,18 @@ final class EntryJson {
         Load.Origin.valueOf(json.path("origin").asText()),
         counts(json.path("counts")),
         values(json.path("values")),
-        json.path("rewrite_millis").asLong(),
+        json.has("rewrite_millis") ? basis(json) : null,
         digests(json.path("digests")),
         Json.list(json.path("accepted"), JsonNode::asText),
         json.has("saved_rows") ? files(json.path("saved_rows")) : null);
+  }
+
+  private static Load.Basis basis(JsonNode load) {
+    return new Load.Basis(
+        load.path("rewrite_millis").asLong(),
+        new Watermark(
+            load.path("seen_up_to").asLong(),
+            Json.list(load.path("later_loads"), JsonNode::asLong)));
   }
 
   static Counts counts(JsonNode json) {

@@ -118,7 +118,7 @@ final class Format1 {
             Load.Origin.SOURCE,
             EntryJson.counts(json.path("counts")),
             ValueCounts.NONE,
-            0,
+            null,
             new Digests(1, digests.path("mapping").asText(), digests.path("files").asText()),
             Json.list(json.path("accepted"), JsonNode::asText),
             null);

@@ -2,6 +2,7 @@ package io.saltload.ledger;
 
 import io.saltload.merge.Counts;
 import io.saltload.merge.ValueCounts;
+import io.saltload.merge.Watermark;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One write of a slice.
  *
  * @param timestamp that of its cells. Users know it as the load's id
- * @param rewriteMillis under {@code write: changed}, the age that none of its rows had reached. It
- *     is 0 if the next load cannot build on this one
+ * @param basis null if the next load has to write every row
  * @param accepted the checks that were waived
  * @param savedRows a copy of its rows, if the job keeps loads
  */
@@ -19,7 +19,7 @@ public record Load(
     Origin origin,
     Counts counts,
     ValueCounts values,
-    long rewriteMillis,
+    @Nullable Basis basis,
     Digests digests,
     List<String> accepted,
     @Nullable RunFiles savedRows) {
@@ -34,6 +34,13 @@ public record Load(
     ROLLBACK
   }
 
+  /**
+   * What the next load builds on under {@code write: changed}.
+   *
+   * @param rewriteMillis the age that none of the rows had reached
+   */
+  public record Basis(long rewriteMillis, Watermark watermark) {}
+
   /** What an unload leaves. */
   public static Load ofNoRows(long timestamp) {
     return new Load(
@@ -41,7 +48,7 @@ public record Load(
         Origin.ROLLBACK,
         Counts.NONE,
         ValueCounts.NONE,
-        0,
+        null,
         Digests.NONE,
         List.of(),
         null);
@@ -53,7 +60,7 @@ public record Load(
         Origin.ADOPTION,
         Counts.ofRows(rows),
         ValueCounts.NONE,
-        0,
+        null,
         Digests.NONE,
         List.of(),
         null);
@@ -61,25 +68,21 @@ public record Load(
 
   /** The same rows, as an undo wrote them again. */
   public Load restoredAt(long newTimestamp) {
-    return new Load(newTimestamp, Origin.ROLLBACK, counts, values, 0, digests, accepted, savedRows);
+    return new Load(
+        newTimestamp, Origin.ROLLBACK, counts, values, null, digests, accepted, savedRows);
   }
 
-  /** The same load, after which the next has to write every row. */
-  public Load asNoBasis() {
-    return withRewriteMillis(0);
-  }
-
-  public Load withRewriteMillis(long millis) {
-    return new Load(timestamp, origin, counts, values, millis, digests, accepted, savedRows);
+  public Load withBasis(@Nullable Basis other) {
+    return new Load(timestamp, origin, counts, values, other, digests, accepted, savedRows);
   }
 
   public Load with(ValueCounts other) {
-    return new Load(timestamp, origin, counts, other, rewriteMillis, digests, accepted, savedRows);
+    return new Load(timestamp, origin, counts, other, basis, digests, accepted, savedRows);
   }
 
   public Load withoutSavedRows() {
     return savedRows == null
         ? this
-        : new Load(timestamp, origin, counts, values, rewriteMillis, digests, accepted, null);
+        : new Load(timestamp, origin, counts, values, basis, digests, accepted, null);
   }
 }

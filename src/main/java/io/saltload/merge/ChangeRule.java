@@ -10,11 +10,16 @@ import java.util.Set;
  * @param rewriteMillis the longest that a row may go unwritten, or {@link Lifetimes#FOREVER}
  * @param emptyFamilies those that have no cell of an earlier load
  */
-public record ChangeRule(long since, long rewriteMillis, Set<String> emptyFamilies)
+public record ChangeRule(
+    long since, long rewriteMillis, Set<String> emptyFamilies, Watermark watermark)
     implements Serializable {
   /** The load still lists its rows' digests, and counts what differs. */
   public static ChangeRule writingAll(long rewriteMillis) {
-    return new ChangeRule(0, rewriteMillis, Set.of());
+    return new ChangeRule(0, rewriteMillis, Set.of(), Watermark.at(0));
+  }
+
+  public ChangeRule with(Watermark other) {
+    return new ChangeRule(since, rewriteMillis, emptyFamilies, other);
   }
 
   public boolean skipsRows() {

@@ -14,6 +14,7 @@ import io.saltload.source.SourceSlice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -208,9 +209,9 @@ public record BatchPlan(
         listed);
   }
 
-  /** The timestamp of the load whose rows it leaves in place where they are the same, or 0. */
-  public long skipsRowsSince() {
-    return changes == null ? 0 : changes.since();
+  /** Its rule for changes, if that leaves rows of the last load in place. */
+  public Optional<ChangeRule> skipping() {
+    return Optional.ofNullable(changes).filter(ChangeRule::skipsRows);
   }
 
   public Slice first() {

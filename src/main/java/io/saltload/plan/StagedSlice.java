@@ -45,7 +45,10 @@ public record StagedSlice(
               tally.kept() > 0 ? Load.Origin.SOURCE_AND_EARLIER_LOAD : Load.Origin.SOURCE,
               tally.counts(),
               tally.values(job.stored().schema()),
-              changes == null ? 0 : changes.rewriteMillis(),
+              changes == null
+                  ? null
+                  : new Load.Basis(
+                      changes.rewriteMillis(), changes.watermark().after(files.timestamp())),
               Digests.of(job.mapping(), version),
               request.acceptedNames(),
               plan.saving() == BatchPlan.Saving.LOADED_ROWS ? files : null);

@@ -189,7 +189,7 @@ class AlertRulesTest {
             Load.Origin.SOURCE,
             Counts.ofRows(5),
             ValueCounts.NONE,
-            0,
+            null,
             Digests.of("m", symbol == 'S' ? "v0" : "v1"),
             symbol == 'U' ? List.of("unknown") : List.of(),
             null);

@@ -101,6 +101,23 @@ class ChangedRowsTest {
   }
 
   @Test
+  void aCellThatASlowClockDatesBeforeTheLastLoadIsFound() throws IOException {
+    Shop shop = snapshots().hiveRows(7, 4).hiveRows(8, 5);
+    shop.run(7).exits(0);
+    shop.run(8).exits(0);
+    var loaded = shop.hbase();
+    long justBefore = timestampOf(shop, "k4") - 1;
+    shop.mutate(new Delete(Bytes.toBytes("k1"), justBefore));
+
+    shop.run(8).exits(0);
+
+    assertThat(counts(shop)).containsExactly(5, 0, 0, 4, 1, 0);
+    assertThat(shop.hbase()).isEqualTo(loaded);
+    shop.run(8).exits(0);
+    assertThat(shop.report().get("files").asInt()).isZero();
+  }
+
+  @Test
   void aRestoreIsNoticedAfterALoadThatOnlyRemovedARow() {
     Shop shop = snapshots().hiveRows(7, 30).hiveRows(8, 29);
     shop.run(7).exits(0);

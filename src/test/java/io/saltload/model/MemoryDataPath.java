@@ -264,8 +264,8 @@ final class MemoryDataPath implements DataPath, JobSource {
         priorLoads.add(list.withColumns(folder.columns, folder.mappedColumns, folder.indexes));
       }
     }
-    if (plan.skipsRowsSince() > 0) {
-      new OverwrittenRows(MemoryScans.of(table), ONLY_REGION, columns, plan.skipsRowsSince())
+    if (plan.skipping().isPresent()) {
+      new OverwrittenRows(MemoryScans.of(table), ONLY_REGION, columns, plan.changes().watermark())
           .forEachRemaining(
               key -> maker.priorKey(new PriorKey(priorLoads.size(), key, new byte[0])));
       priorLoads.add(PriorLoad.ofOverwrittenRows());

@@ -35,9 +35,9 @@ record MemoryReads(MemoryTable table, Lifetimes lifetimes, Fuse fuse) implements
   }
 
   @Override
-  public boolean storesAnyAt(List<ColumnName> columns, long timestamp) throws IOException {
+  public boolean storesAnyIn(List<ColumnName> columns, long from, long to) throws IOException {
     fuse.before();
-    return ColumnReads.storesAt(ColumnReads.in(MemoryScans.of(table)), columns, timestamp);
+    return ColumnReads.storesIn(ColumnReads.in(MemoryScans.of(table)), columns, from, to);
   }
 
   @Override

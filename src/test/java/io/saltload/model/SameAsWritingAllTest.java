@@ -48,6 +48,7 @@ class SameAsWritingAllTest {
     private final Map<String, String> source = new TreeMap<>();
     private final Set<String> deleted = new HashSet<>();
     private final Set<String> blind = new HashSet<>();
+    private final Set<String> backdated = new HashSet<>();
     private final List<String> log = new ArrayList<>();
     private long unchanged;
 
@@ -70,7 +71,7 @@ class SameAsWritingAllTest {
       String key = "k" + random.nextInt(KEYS);
       String value = "v" + random.nextInt(3);
       Duration time = Duration.ofMinutes(random.nextInt(200));
-      switch (random.nextInt(21)) {
+      switch (random.nextInt(23)) {
         case 0, 1 -> source.put(key, key + "=" + value + (random.nextBoolean() ? "+" + value : ""));
         case 2 -> source.put(key, random.nextBoolean() ? key + "=NULL" : "!" + key + "=" + value);
         case 3 -> source.remove(key);
@@ -104,6 +105,14 @@ class SameAsWritingAllTest {
           String family = random.nextBoolean() ? "d" : "t";
           both("family " + family + " is made anew", job -> job.world.table.empty(family));
         }
+        case 14, 15 -> {
+          load();
+          String column = random.nextBoolean() ? "a" : "b0";
+          backdated.add(key + " d:" + column);
+          both(
+              "a server with a slow clock writes " + key + " d:" + column,
+              job -> job.world.put(key, "d", column, "late", job.world.now() - 5000));
+        }
         default -> load();
       }
     }
@@ -132,12 +141,16 @@ class SameAsWritingAllTest {
       load();
     }
 
-    /** A rejected row keeps what it had, which may be a blind spot or about to expire. */
+    /**
+     * A rejected row keeps what it had, which may be a blind spot or about to expire. A removed row
+     * keeps others' cells, unless their timestamps had hidden them.
+     */
     private Map<String, String> cells(Script job) {
       return CellComparison.values(
           job.world.table(),
           cell ->
               !blind.contains(cell)
+                  && (source.containsKey(ModelJob.keyOf(cell)) || !backdated.contains(cell))
                   && !source.getOrDefault(ModelJob.keyOf(cell), "").startsWith("!"));
     }
   }

@@ -3,8 +3,11 @@ package io.saltload.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.job.Target;
+import io.saltload.ledger.Load;
+import io.saltload.merge.Watermark;
 import io.saltload.model.Fuse.Fault;
 import io.saltload.model.Fuse.Trap;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -69,6 +72,49 @@ class WriteChangedTest {
         .does("run 2");
 
     job.loads(3, ROWS + " g=1").counts(0, 0, 6, 1).shows(ROWS + " g");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 3})
+  void whatASlowClockDatesBeforeTheLastLoadsIsFoundOnce(int quickLoads) {
+    Script job = job(Target.NEVER, null).loads(1, ROWS);
+    job.then(world -> world.put("c", "d", "b0", "not NULL", world.now() - 5000));
+    job.after(Duration.ofDays(1)).does("run 1").counts(0, 0, 5, 1);
+    for (int load = 0; load < quickLoads; load++) {
+      job.loads(1, ROWS.replace("f=1", "f=quick" + load)).loads(1, ROWS).counts(0, 1, 5, 0);
+    }
+
+    job.then(world -> world.put("a", "d", "a", "theirs", world.now() - 5000));
+    job.then(world -> world.put("b", "d", "a", null, world.now() - 5000));
+
+    job.does("run 1").counts(0, 0, 4, 2).does("verify 1").does("run 1").counts(0, 0, 6, 0);
+  }
+
+  @Test
+  void soIsOneThatSlipsInAtAnyStepOfALongLoad() {
+    for (int steps = 0; steps < 140; steps++) {
+      Script job = loaded().after(Duration.ofDays(1));
+      Runnable meanwhile =
+          () -> {
+            job.world.put("a", "d", "a", "theirs", job.world.now() - 5000);
+            job.after(Duration.ofSeconds(11));
+          };
+
+      job.meeting(Trap.at(null, Fault.NONE).sparing(steps).during(meanwhile)).does("run 1");
+
+      job.does("run 1").shows(ROWS);
+    }
+  }
+
+  @Test
+  void afterALongLoadThatNobodyDisturbedTheNextDoesNotLookBack() throws IOException {
+    Script job = loaded().after(Duration.ofDays(1)).has(2, ROWS + " g=1");
+
+    job.meeting(Trap.at("files", Fault.NONE).during(() -> job.after(Duration.ofSeconds(11))))
+        .does("run 2");
+
+    Load load = job.world.services(job.job, Duration.ZERO).ledger().whole().current().load();
+    assertThat(load.basis().watermark()).isEqualTo(Watermark.at(job.loadOf("g")));
   }
 
   @ParameterizedTest
