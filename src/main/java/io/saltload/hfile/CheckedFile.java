@@ -14,6 +14,7 @@ import org.apache.hadoop.hbase.io.hfile.HFile;
 import org.apache.hadoop.hbase.io.hfile.HFileScanner;
 import org.apache.hadoop.hbase.regionserver.HStoreFile;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.hbase.util.EnvironmentEdgeManager;
 
 /** An HFile that HBase's reader opens once it is written, to find in it what went in. */
 final class CheckedFile implements Closeable {
@@ -52,7 +53,7 @@ final class CheckedFile implements Closeable {
   /** Returns the file's size. */
   long finish(String task) throws IOException {
     Map<byte[], byte[]> fileInfo = new TreeMap<>(Bytes.BYTES_COMPARATOR);
-    fileInfo.put(HStoreFile.BULKLOAD_TIME_KEY, Bytes.toBytes(System.currentTimeMillis()));
+    fileInfo.put(HStoreFile.BULKLOAD_TIME_KEY, Bytes.toBytes(EnvironmentEdgeManager.currentTime()));
     fileInfo.put(HStoreFile.BULKLOAD_TASK_KEY, Bytes.toBytes(task));
     writer.finish(fileInfo);
     finished = true;

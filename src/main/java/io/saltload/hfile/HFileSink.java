@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.util.EnvironmentEdgeManager;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,8 @@ public final class HFileSink implements RowSink<List<HFileEntry>> {
     FamilySettings settings = families.get(first.familyIndex());
     Path path = run.hfiles().child(settings.name()).make(conf).file(name);
     CheckedFile file =
-        new CheckedFile(settings.newFile(conf, path, host, System.currentTimeMillis()), first);
+        new CheckedFile(
+            settings.newFile(conf, path, host, EnvironmentEdgeManager.currentTime()), first);
     files[first.familyIndex()] = file;
     return file;
   }

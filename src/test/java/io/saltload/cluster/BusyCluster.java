@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.ClusterMetrics;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.zookeeper.ZooKeeper;
@@ -21,14 +22,15 @@ import org.apache.zookeeper.ZooKeeper;
 final class BusyCluster {
   static final TableName LEDGER = TableName.valueOf("saltload_ledger");
   private static final String HBASE = "2.6.1-hadoop3";
-  private static final List<Long> SKEW_MILLIS = List.of(0L, 2500L, -2500L);
+  static final List<Long> SKEW_MILLIS = List.of(0L, 2500L, -2500L);
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
-  final Site site = new Site("soak", false);
+  final Site site;
   final Driver driver;
   private final List<Server> regionServers = new ArrayList<>();
 
-  BusyCluster() throws Exception {
+  BusyCluster(String name) throws Exception {
+    site = new Site(name, false);
     site.useHBase(
         HBASE,
         Map.of(
@@ -63,19 +65,27 @@ final class BusyCluster {
     return regionServers.stream().map(Server::jvm).toList();
   }
 
-  /** Its node in ZooKeeper goes at once, as under HBase's start script. A new server takes over. */
-  void killAndReplace(ProcessHandle jvm) throws Exception {
-    int at = regionServers().indexOf(jvm);
+  ServerName nameOf(int at) throws IOException {
     Matcher name =
         Pattern.compile("Serving as (localhost,\\d+,\\d+)")
             .matcher(Files.readString(regionServers.get(at).log()));
     assertThat(name.find()).isTrue();
+    return ServerName.valueOf(name.group(1));
+  }
+
+  /** The master takes it for alive until it is replaced. */
+  void kill(int at) {
+    ProcessHandle jvm = regionServers.get(at).jvm();
     jvm.destroyForcibly();
     jvm.onExit().join();
+  }
+
+  /** Its node in ZooKeeper goes at once, as under HBase's start script. A new server takes over. */
+  void replace(int at) throws Exception {
     ZooKeeper zooKeeper =
         new ZooKeeper("localhost:" + site.files().port("zookeeper"), 30_000, event -> {});
     try {
-      zooKeeper.delete("/hbase-" + HBASE + "/rs/" + name.group(1), -1);
+      zooKeeper.delete("/hbase-" + HBASE + "/rs/" + nameOf(at), -1);
     } finally {
       zooKeeper.close();
     }

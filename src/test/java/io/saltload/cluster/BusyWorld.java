@@ -188,7 +188,7 @@ final class BusyWorld implements World {
 
   private Outcome runWithMishap(String[] arguments, Duration driverSkew, Random draw)
       throws Exception {
-    Mishap mishap = new Mishap(cluster, main.name(), hasSnapshot, draw);
+    Mishap mishap = new Mishap(cluster, main.name(), hasSnapshot, counts, draw);
     Outcome outcome = cluster.driver.run(arguments, driverSkew, mishap::see);
     Optional<String> happened = mishap.end();
     happened.ifPresent(

@@ -31,7 +31,12 @@ final class Driver {
   private Socket connect() throws IOException, InterruptedException {
     if (server == null) {
       String own =
-          String.join(":", site.hadoopConf() + "", site.hbaseConf() + "", release.jar() + "");
+          String.join(
+              ":",
+              site.hadoopConf() + "",
+              site.hbaseConf() + "",
+              release.jar() + "",
+              Server.testClasses());
       server =
           Server.start(
               site,
@@ -49,6 +54,7 @@ final class Driver {
               DriverMain.class.getName(),
               site.port("driver") + "",
               "spark.master=local-cluster[3,1,600]",
+              "spark.plugins=" + SkewedExecutors.class.getName(),
               "spark.ui.enabled=false",
               "spark.executor.memory=600m",
               "spark.executor.extraClassPath=" + own,

@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -36,25 +38,18 @@ final class Mishap {
           LoadTrap.BEFORE,
           LoadTrap.AFTER);
 
-  /** Those that take long to recover from are drawn less often. */
   private enum Kind {
-    KILL_SERVER(2),
-    PAUSE_SERVER(3),
-    KILL_EXECUTOR(2),
-    PAUSE_EXECUTOR(1),
-    KILL_DRIVER(2),
-    PAUSE_DRIVER(1),
-    SPLIT(3),
-    MERGE(3),
-    MOVE(2),
-    MOVE_LEDGER(2),
-    COMPACT(1);
-
-    private final int weight;
-
-    Kind(int weight) {
-      this.weight = weight;
-    }
+    KILL_SERVER,
+    PAUSE_SERVER,
+    KILL_EXECUTOR,
+    PAUSE_EXECUTOR,
+    KILL_DRIVER,
+    PAUSE_DRIVER,
+    SPLIT,
+    MERGE,
+    MOVE,
+    MOVE_LEDGER,
+    COMPACT
   }
 
   private final BusyCluster cluster;
@@ -68,23 +63,35 @@ final class Mishap {
   private final FutureTask<Boolean> work = new FutureTask<>(this::happen);
 
   /** HBase cannot always restore a snapshot over other regions, so they may have to stay. */
-  Mishap(BusyCluster cluster, TableName table, boolean keepsRegions, Random random)
+  Mishap(
+      BusyCluster cluster,
+      TableName table,
+      boolean keepsRegions,
+      Map<String, Integer> counts,
+      Random random)
       throws IOException {
     this.cluster = cluster;
     this.table = table;
     this.random = random;
-    kind =
-        pick(
-            Stream.of(Kind.values())
-                .filter(one -> !keepsRegions || (one != Kind.SPLIT && one != Kind.MERGE))
-                .flatMap(one -> Collections.nCopies(one.weight, one).stream())
-                .toList());
     moment = pick(MOMENTS);
+    List<Kind> kinds =
+        Stream.of(Kind.values())
+            .filter(one -> !keepsRegions || (one != Kind.SPLIT && one != Kind.MERGE))
+            .toList();
+    // The rarest of three, so that a run sees every kind both inside a bulk load and outside.
+    kind =
+        Collections.min(
+            List.of(pick(kinds), pick(kinds), pick(kinds)),
+            Comparator.comparing(one -> counts.getOrDefault(nameOf(one), 0)));
     trap = cluster.site.files().root().resolve(moment);
     if (isInBulkLoad()) {
       Files.createFile(trap);
     }
     new Thread(work, "mishap").start();
+  }
+
+  private String nameOf(Kind one) {
+    return one + (isInBulkLoad() ? " in a bulk load" : "");
   }
 
   private boolean isInBulkLoad() {
@@ -108,7 +115,7 @@ final class Mishap {
     if (happened) {
       cluster.awaitHealth();
     }
-    return Optional.of(kind + (isInBulkLoad() ? " in a bulk load" : "")).filter(any -> happened);
+    return Optional.of(nameOf(kind)).filter(any -> happened);
   }
 
   private boolean happen() throws Exception {
@@ -141,7 +148,11 @@ final class Mishap {
 
   private void strike(ProcessHandle server, Admin admin) throws Exception {
     switch (kind) {
-      case KILL_SERVER -> cluster.killAndReplace(server);
+      case KILL_SERVER -> {
+        int at = cluster.regionServers().indexOf(server);
+        cluster.kill(at);
+        cluster.replace(at);
+      }
       case PAUSE_SERVER -> pause(server, Duration.ofSeconds(1 + random.nextInt(8)));
       case KILL_EXECUTOR -> pick(cluster.driver.executors()).destroyForcibly();
       case PAUSE_EXECUTOR -> pause(pick(cluster.driver.executors()), Duration.ofSeconds(3));

@@ -21,7 +21,7 @@ class SoakIT {
 
   @Test
   void exitZeroIsNeverWrongNoForeignCellIsLostAndAdviceAlwaysWorks() throws Exception {
-    BusyCluster cluster = new BusyCluster();
+    BusyCluster cluster = new BusyCluster("soak");
     Map<String, Integer> outcomes = new TreeMap<>();
     Map<String, Integer> counts = new TreeMap<>(Map.of("commands", 0));
     List<Long> failed = new ArrayList<>();

@@ -8,7 +8,10 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The local disk as slow:///, from which region servers can only copy, and only slowly. */
+/**
+ * The local disk as slow:///. Like an object store it has no service name, so servers copy from it,
+ * and only slowly.
+ */
 public final class SlowFileSystem extends QuickDisk.Raw {
   static final int MILLIS_TO_OPEN = 1500;
 
@@ -31,11 +34,6 @@ public final class SlowFileSystem extends QuickDisk.Raw {
     FileStatus local = super.getFileStatus(path);
     return new FileStatus(
         local.getLen(), local.isDirectory(), 1, local.getBlockSize(), 0, local.getPath());
-  }
-
-  @Override
-  public boolean rename(Path from, Path to) throws IOException {
-    throw new IOException(from + " can't be moved");
   }
 
   @Override
