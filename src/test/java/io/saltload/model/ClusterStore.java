@@ -103,6 +103,8 @@ public record ClusterStore(Connection hbase, TableName name) implements Store {
         admin -> {
           admin.disableTable(name);
           admin.truncateTable(name, true);
+          // Servers that the old regions have moved between would send a client in a circle.
+          hbase.clearRegionLocationCache();
         });
   }
 
