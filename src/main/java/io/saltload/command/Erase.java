@@ -112,7 +112,8 @@ public final class Erase {
     long rejected = services.folders().dropRejectedRows(listed.amongRejected(), lease == null);
 
     List<Problem> problems =
-        Stream.concat(tables.problems(request).stream(), files.problems().stream()).toList();
+        Stream.concat(tables.problems(history, request).stream(), files.problems().stream())
+            .toList();
     if (lease != null) {
       audit.requireNoLossSince(found.with(history), List.copyOf(history.entries().keySet()));
       lease.dropOldCells(history);

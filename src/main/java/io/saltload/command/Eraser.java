@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an erase that take a Spark job. Nothing here decides anything. */
@@ -44,8 +45,17 @@ public interface Eraser {
     void remove(RowRemoval removal, LedgerAccess lease) throws IOException;
   }
 
-  /** For the main table, and for each index by its name. */
-  record Tests(RowTest main, Map<String, RowTest> indexes) {
+  /**
+   * For the main table, and for each index by its name.
+   *
+   * @param needed the slices whose key lists the ledger needs, by folder
+   */
+  record Tests(RowTest main, Map<String, RowTest> indexes, Map<String, Set<String>> needed) {
+    /** The rows of a slice that was replaced are gone, so no cell tells which keys were listed. */
+    public boolean dropsKeysOf(String folder, String slice) {
+      return main.needsCells() && !needed.getOrDefault(folder, Set.of()).contains(slice);
+    }
+
     public ListedEntries ofFolder(List<ColumnName> columns, List<IndexColumns> inIndexes) {
       return new ListedEntries(main, indexes, columns, inIndexes);
     }

@@ -2,6 +2,7 @@ package io.saltload.command;
 
 import io.saltload.command.Eraser.Contents;
 import io.saltload.ledger.History;
+import io.saltload.ledger.JobList;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.RunFiles;
 import io.saltload.plan.Request;
@@ -10,6 +11,7 @@ import io.saltload.problem.Problem;
 import io.saltload.staging.WorkDir;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,7 +53,7 @@ final class ListedInFiles {
   History clean(History history, Eraser.Tests tests) throws IOException {
     services.log().phase("files", "key lists and saved rows in " + workDir.place());
     if (lease != null) {
-      clearUnneeded(history, lease);
+      clearUnneeded(history, tests, lease);
     }
     Set<String> needed = history.folders();
     Map<String, Contents> found = new TreeMap<>(services.data().eraser().inspect(needed, tests));
@@ -79,7 +81,7 @@ final class ListedInFiles {
     History moved =
         services.ledger().withFolders(folder -> copies.getOrDefault(folder, folder)).whole();
     History after = lease.record(history, moved.with(history.erasure().in(places)));
-    clearUnneeded(after, lease);
+    clearUnneeded(after, tests, lease);
     return nameStrays(after, places, lease);
   }
 
@@ -150,8 +152,14 @@ final class ListedInFiles {
    * No other run is at work, so what the ledger does not need is of no use. Unlike a sweep, this
    * may not fail.
    */
-  private void clearUnneeded(History history, Lease held) throws IOException {
-    Set<String> keyLists = namesOf(history.keyLists());
+  private void clearUnneeded(History history, Eraser.Tests tests, Lease held) throws IOException {
+    // No cell tells whose rows a stalled run listed. Should its Puts still arrive, `adopt` will do.
+    Set<RunFiles> untold = new HashSet<>();
+    if (tests.main().needsCells()) {
+      untold.addAll(history.listsOf(JobList.Kind.UNFINISHED_PUTS));
+      history.entries().values().forEach(entry -> entry.keyLists().forEach(untold::remove));
+    }
+    Set<String> keyLists = namesOf(history.keyLists().filter(list -> !untold.contains(list)));
     Set<String> savedRows = namesOf(history.savedRows());
     List<String> all = workDir.foldersIn(workDir.place());
     // The listing counts only if no other run could write meanwhile.

@@ -7,12 +7,16 @@ import io.saltload.exclusion.RowTest;
 import io.saltload.hbase.ListedScan;
 import io.saltload.hbase.RowRemoval;
 import io.saltload.job.BoundJob;
+import io.saltload.ledger.Entry;
+import io.saltload.ledger.History;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.RunFiles;
+import io.saltload.ledger.State;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.PriorLoad;
 import io.saltload.plan.BatchPlan;
+import io.saltload.plan.Refusals;
 import io.saltload.plan.Request;
 import io.saltload.plan.Waiver;
 import io.saltload.problem.ErrorCode;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hbase.thirdparty.com.google.common.collect.Iterables;
 import org.apache.hbase.thirdparty.com.google.common.collect.Maps;
 import org.apache.hbase.thirdparty.com.google.common.collect.Sets;
@@ -43,6 +48,8 @@ record ListedInTables(
     List<Part> indexes,
     Eraser.Tests tests,
     Map<String, Long> enabledAt) {
+  private static final int MOST_NAMED = 10;
+
   private record Part(String table, Eraser.Found found, RowRemoval removal) {}
 
   static ListedInTables find(
@@ -89,8 +96,15 @@ record ListedInTables(
               "The index %s has left the job file, so its rows were not erased. Drop that table."
                   .formatted(left));
     }
+    Map<String, Set<String>> needed =
+        audit
+            .history()
+            .keyLists()
+            .collect(
+                Collectors.groupingBy(
+                    RunFiles::folder, Collectors.mapping(RunFiles::slice, Collectors.toSet())));
     return new ListedInTables(
-        services, main, indexes, new Eraser.Tests(knowing(test, main), tests), enabledAt);
+        services, main, indexes, new Eraser.Tests(knowing(test, main), tests, needed), enabledAt);
   }
 
   private static Part scan(
@@ -101,7 +115,7 @@ record ListedInTables(
     return new Part(
         table,
         services.data().eraser().find(index, test, List.copyOf(reach.keySet())),
-        new RowRemoval(reach));
+        new RowRemoval(reach, test.needsCells()));
   }
 
   private static RowTest knowing(RowTest test, Part part) throws IOException {
@@ -172,9 +186,28 @@ record ListedInTables(
     services.log().tableSettled();
   }
 
+  /** Its key list, or one family of a row, may be there without the cell that tells whose it is. */
+  private Problem notWhole(Entry entry, Request request) {
+    boolean takesBack = entry.isUndoing() || entry.is(State.Is.UNLOADING);
+    return new Problem(
+        ErrorCode.CANNOT_ERASE,
+        "The last write of slice %s %s, so not all of its rows can be told by their cells."
+            .formatted(entry.slice(), entry.isUnfinished() ? "did not finish" : "is lost"),
+        takesBack
+            ? "Finish it, and then erase again: "
+                + Refusals.commandToFinish(entry, services.policy().audit(), request.suggest())
+            : "Unload or load it, and then erase again: "
+                + request.suggest().writing("run", entry.slice()));
+  }
+
   /** An index is the job's alone, so a key that does not fit was made under an earlier mapping. */
-  List<Problem> problems(Request request) {
+  List<Problem> problems(History history, Request request) {
     List<Problem> problems = new ArrayList<>();
+    history.entries().values().stream()
+        .filter(entry -> entry.isUnfinished() || entry.is(State.Is.LOST))
+        .filter(entry -> tests.main().needsCells() && !entry.keyLists().isEmpty())
+        .limit(MOST_NAMED)
+        .forEach(entry -> problems.add(notWhole(entry, request)));
     for (Part part : Iterables.concat(List.of(main), indexes)) {
       ListedScan.RowCounts counts = part.found().counts();
       long unknown = counts.unknown() + (part.equals(main) ? 0 : counts.foreign());

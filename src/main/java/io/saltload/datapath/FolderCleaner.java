@@ -43,7 +43,7 @@ record FolderCleaner(SparkAccess spark, WorkDirFolders folders, Eraser.Tests tes
       String folder,
       boolean savedRows,
       KeyListEntry file,
-      int slices,
+      List<Boolean> dropsSlice,
       ListedEntries entries,
       @Nullable RunFolder to)
       implements Serializable {
@@ -60,14 +60,14 @@ record FolderCleaner(SparkAccess spark, WorkDirFolders folders, Eraser.Tests tes
                   conf,
                   partOf(RunFolder.at(folder), savedRows),
                   file,
-                  IntStream.range(0, slices).toArray());
+                  IntStream.range(0, dropsSlice.size()).toArray());
           KeyListWriter out =
               to == null ? null : new KeyListWriter(conf, partOf(to, savedRows), attempt)) {
         while (in.hasNext() && (out != null || listed == 0)) {
           PriorKey entry = in.next();
           RowTest.Verdict verdict = savedRows ? entries.ofSavedRow(entry) : entries.ofKey(entry);
           unknown += verdict == RowTest.Verdict.UNKNOWN ? 1 : 0;
-          if (verdict == RowTest.Verdict.LISTED) {
+          if (verdict == RowTest.Verdict.LISTED || dropsSlice.get(entry.load())) {
             listed++;
           } else if (out != null) {
             out.write(entry.load(), entry.key(), entry.columns());
@@ -158,7 +158,10 @@ record FolderCleaner(SparkAccess spark, WorkDirFolders folders, Eraser.Tests tes
                         folder,
                         savedRows,
                         file,
-                        (file.slices().isEmpty() ? manifest.slices() : file.slices()).size(),
+                        (file.slices().isEmpty() ? manifest.slices() : file.slices())
+                            .stream()
+                                .map(slice -> !savedRows && tests.dropsKeysOf(folder, slice))
+                                .toList(),
                         entries,
                         to)));
       }

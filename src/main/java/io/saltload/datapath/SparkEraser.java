@@ -86,7 +86,7 @@ record SparkEraser(
     public void remove(RowRemoval wanted, LedgerAccess lease) throws IOException {
       Map<ColumnName, Long> reach = new HashMap<>(wanted.reach());
       reach.keySet().retainAll(of.existing(List.copyOf(reach.keySet())));
-      RowRemoval removal = new RowRemoval(reach);
+      RowRemoval removal = new RowRemoval(reach, wanted.readsFirst());
       long now = lease.reserve(0, 1);
       Broadcast<SerializableConfiguration> conf = spark.taskConf();
       String name = of.table().name().getNameAsString();

@@ -24,8 +24,10 @@ import org.apache.hadoop.hbase.util.Bytes;
  * read of each row then finds what those cannot know of: map entries, and cells from the future.
  *
  * @param reach the job's columns, each with the time until which its cells are the job's
+ * @param readsFirst whether a cell tells whose row it is. All then has to go in one Delete, since a
+ *     rerun could not recognise what is left
  */
-public record RowRemoval(Map<ColumnName, Long> reach) implements Serializable {
+public record RowRemoval(Map<ColumnName, Long> reach, boolean readsFirst) implements Serializable {
   /** A program that goes on writing the rows would need one more each time. */
   private static final int MOST_ROUNDS = 3;
 
@@ -40,9 +42,12 @@ public record RowRemoval(Map<ColumnName, Long> reach) implements Serializable {
     private final Map<ColumnName, Long> markers = new HashMap<>();
     private Delete unsent;
 
-    ListedRow(ListedScan.Hit hit, long now) {
+    ListedRow(ListedScan.Hit hit) {
       this.hit = hit;
       unsent = new Delete(hit.key());
+    }
+
+    void markColumns(long now) {
       for (ColumnName column : reach.keySet()) {
         if (column.qualifier() != null) {
           mark(column, Bytes.toBytes(column.qualifier()), now);
@@ -79,8 +84,12 @@ public record RowRemoval(Map<ColumnName, Long> reach) implements Serializable {
   /** {@code now} is above the time of all of the job's loads, and below that of the next. */
   public void remove(Table table, List<ListedScan.Hit> hits, long now, Guard guard)
       throws IOException {
-    List<ListedRow> left = hits.stream().map(hit -> new ListedRow(hit, now)).toList();
+    List<ListedRow> left = hits.stream().map(ListedRow::new).toList();
     try {
+      if (readsFirst) {
+        read(table, left);
+      }
+      left.forEach(row -> row.markColumns(now));
       for (int round = 0; !left.isEmpty(); round++) {
         if (round == MOST_ROUNDS) {
           throw new Failure(

@@ -147,6 +147,23 @@ class EraseTest {
   }
 
   @Test
+  void aReplacedSliceLeavesNoKeyInTheFolderOfItsBatch() throws IOException {
+    exclude("buyer", "buyer STRING");
+    String others = "('b','bob','red',1), ('c','cat','red',1)";
+    shop.hive(7, "('%s','ann','red',1), %s".formatted(secret, others)).hive(8, others);
+    shop.backfill(7, 8).exits(0);
+    shop.hive(7, others).run(7).exits(0);
+    assertThat(new StoredBytes(shop).inWorkDir().toString()).contains(secret);
+    addToList("('ann')");
+
+    shop.command("erase").exits(0);
+
+    assertThat(new StoredBytes(shop).inWorkDir().toString()).doesNotContain(secret);
+    shop.hive(8, "('b','bob','red',1)").run(8).exits(0);
+    assertThat(shop.hbase()).containsOnlyKeys(Shop.key("b", 7), Shop.key("c", 7), Shop.key("b", 8));
+  }
+
+  @Test
   void valuesMatchAcrossWidthsEncodingsAndPadsAndAfterDuplicates() {
     exclude("QTY, k", "K STRING, qty BIGINT");
     shop.slicesAre("snapshots, encoding: phoenix").rowkey = "{parts: [{column: k, pad: 4}]}";

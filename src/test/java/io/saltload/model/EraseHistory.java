@@ -145,7 +145,7 @@ final class EraseHistory {
                 byKey ? person : "k" + at,
                 person,
                 (byKey ? person : "") + "b" + id,
-                Map.of("p", person + id),
+                Map.of(random.nextBoolean() ? "p" : person, person + id),
                 job.deletes && random.nextInt(6) == 0,
                 false,
                 job.is("events") ? world.now() - 60_000 + id : 0));

@@ -33,7 +33,7 @@ class ErasureTest {
                     model.keepLoads = 1;
                     model.indexes = 2;
                   });
-      job.loads(1, "ANN=ANN b=one c=one").loads(2, "ANN=ANN b=two c=two").with(list("ANN"));
+      job.loads(1, "ANN=ANN+ANN b=one c=one").loads(2, "ANN=ANN+ANN b=two c=two").with(list("ANN"));
       reached[0] = false;
       job.meeting(new Fuse.Trap(null, step, fault, () -> reached[0] = true)).tries("erase");
       Traces traces = new Traces(job.world, job.job);
@@ -46,6 +46,24 @@ class ErasureTest {
           .does("undo")
           .shows("b=one c=one");
       assertThat(traces.of("ANN")).as("after step %d", step).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run 2", "run 3", "unload 1"})
+  void aRowWhoseFamiliesArrivedInPartIsNotPassedOver(String write) {
+    for (int step = 0; step < 16; step++) {
+      Script job = listing("snapshots", "a").with(model -> model.maxShrink = 100);
+      job.loads(1, "a=ANN+ANN b=x+x c=x").has(2, "b=ANN+ANN c=x d=ANN+ANN").has(3, "a=x+x c=x");
+      // The table takes families one by one for every other timestamp.
+      job.after(Duration.ofMillis(step % 2));
+      job.meeting(Fuse.Trap.at("row", Fuse.Fault.ERROR).sparing(step / 2)).tries(write);
+
+      if (job.with(list("ANN")).tries("erase").exit() != 0) {
+        job.fails("erase", 2, "CANNOT_ERASE", "did not finish").followsAdvice().does("erase");
+      }
+
+      assertThat(new Traces(job.world, job.job).of("ANN")).as("step %d", step).isEmpty();
     }
   }
 
@@ -164,9 +182,47 @@ class ErasureTest {
   }
 
   @Test
-  void anUnfinishedUnloadDoesNotStopAnEraseByACell() {
+  void anEraseByACellRemovesWhatItCanAfterAnUnfinishedUnload() {
     Script job = listing("separate", "a").loads(1, "a=ANN b=ANN c=x d=x e=x f=x");
-    job.killedHalfWay().dies("unload 1").with(list("ANN")).does("erase").does("unload 1").shows("");
+    job.killedHalfWay()
+        .dies("unload 1")
+        .with(list("ANN"))
+        .fails("erase", 2, "CANNOT_ERASE", "unload");
+    assertThat(job.world.table().values()).noneMatch(cell -> cell.value().equals("ANN"));
+    job.followsAdvice().does("erase").shows("");
+  }
+
+  @Test
+  void theKeyListOfAnInterruptedLoadByPutsGoesThoughItIsStillWatched() {
+    Script job = listing("snapshots", "a").has(1, "a=ANN+ANN b=x c=x");
+    job.killedHalfWay().dies("run 1 --via puts").loads(1, "b=x c=x");
+
+    job.with(list("ANN")).does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+    job.loads(2, "b=y c=y").shows("b=y c=y").does("status --check");
+  }
+
+  @Test
+  void aReplacedSliceLeavesNoKeyInTheFolderOfItsBatch() {
+    Script job = listing("separate", "a").has(1, "a=ANN+ANN b=x c=x").has(2, "b=x");
+    job.does("backfill 1 2").loads(1, "b=x c=x");
+
+    job.with(list("ANN")).does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+    job.loads(2, "c=x").shows("b#1 c#1 c#2");
+  }
+
+  @Test
+  void theKeyListOfALostLoadIsNotPassedOver() {
+    Script job = listing("snapshots", "a").loads(1, "b=x c=x").then(World::takeSnapshot);
+    job.loads(2, "a=ANN+ANN b=x c=x").then(World::restoreSnapshot).with(list("ANN"));
+
+    job.fails("erase", 2, "CANNOT_ERASE", "is lost", "run job.yaml --slice 2026-12-02");
+    job.followsAdvice().does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
   }
 
   @Test

@@ -119,8 +119,14 @@ record MemoryEraser(
         (part, all) -> {
           for (Listed one : all) {
             PriorKey entry = new PriorKey(0, one.key(), one.bytes());
-            verdicts.add(
-                part == FileKind.KEY_LISTS ? entries.ofKey(entry) : entries.ofSavedRow(entry));
+            if (part == FileKind.SAVED_ROWS) {
+              verdicts.add(entries.ofSavedRow(entry));
+            } else {
+              verdicts.add(
+                  tests.dropsKeysOf(name, one.slice())
+                      ? RowTest.Verdict.LISTED
+                      : entries.ofKey(entry));
+            }
             if (Iterables.getLast(verdicts) != RowTest.Verdict.LISTED) {
               copy.parts.get(part).add(one);
             }
