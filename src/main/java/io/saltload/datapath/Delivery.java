@@ -257,7 +257,7 @@ final class Delivery implements DataPath.StagedBatch {
           ErrorCode.READ_BACK_FAILED,
           "HBase took the data, but it does not show in %s, where nothing has a later time:%s"
               .formatted(Printable.count(wrong.count(), "place"), wrong.listed()),
-          "Run the same command again. A file that arrives while its region flushes loses to cells with the same time.");
+          "Run the same command again. A compaction may have dropped the cell together with a later delete, or a flush may have let it lose to one with the same time.");
     }
   }
 }
