@@ -91,24 +91,24 @@ public final class Erase {
     Exclusions exclusions = new Exclusions(services, request);
     ListedRows listed = Objects.requireNonNull(exclusions.read(definition.stored()));
     History admitted = exclusions.admit(found.history());
-    ListedInTables tables = ListedInTables.find(services, found, listed, stored);
+    if (listed.inTable().needsCells()) {
+      // No cell tells whose rows those were.
+      admitted = LatePuts.withoutKeyLists(admitted);
+    }
+    ListedInTables tables = ListedInTables.find(services, found.with(admitted), listed, stored);
     tables.requireFew(request);
 
     ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
     // Until the key lists agree with the table again, no load may take a row in them to be there.
     History begun = withBasis(admitted.with(admitted.erasure().inDoubt()), null);
     History history = access.record(found.history(), probes.without(begun));
-    // A key that does not tell whose row it is can be found in the files only while the row is
-    // there.
-    boolean filesFirst = tables.tests().main().needsCells();
-    if (lease != null && !filesFirst) {
+    // The tables go first: no load would replace or remove a row that its key list lacks.
+    if (lease != null) {
+      history = tables.withKeysListed(history, lease, audit);
       tables.remove(lease);
     }
     ListedInFiles files = new ListedInFiles(services, lease, audit, request);
-    history = files.clean(history, tables.tests());
-    if (lease != null && filesFirst) {
-      tables.remove(lease);
-    }
+    history = files.clean(history, tables.tests(), stored.readable());
     long rejected = services.folders().dropRejectedRows(listed.amongRejected(), lease == null);
 
     List<Problem> problems =

@@ -6,10 +6,10 @@ import io.saltload.exclusion.RowTest;
 import io.saltload.hbase.ListedScan;
 import io.saltload.hbase.RowRemoval;
 import io.saltload.ledger.LedgerAccess;
+import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.IndexColumns;
 import io.saltload.merge.ListedEntries;
-import io.saltload.plan.BatchPlan;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collection;
@@ -24,7 +24,10 @@ public interface Eraser {
   Found find(@Nullable String index, RowTest test, List<ColumnName> columns) throws IOException;
 
   /** The keys in these lists that pass for listed ones. */
-  DigestSet listedAmong(List<BatchPlan.PriorKeys> lists, RowTest test) throws IOException;
+  DigestSet listedAmong(List<RunFiles> lists, RowTest test) throws IOException;
+
+  /** The keys in these lists that have no cell in these columns of the main table. */
+  DigestSet absentAmong(List<RunFiles> lists, List<ColumnName> columns) throws IOException;
 
   /** Reads each folder's files as far as their first listed rows. */
   Map<String, Contents> inspect(Collection<String> folders, Tests tests) throws IOException;
@@ -41,6 +44,9 @@ public interface Eraser {
 
     /** See {@link ListedScan.Stretch#wholeRows}. */
     DigestSet wholeRows(@Nullable Identity identity) throws IOException;
+
+    /** Makes that key list, of the rows that go as a whole. */
+    void listKeys(RunFiles list) throws IOException;
 
     void remove(RowRemoval removal, LedgerAccess lease) throws IOException;
   }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Looks for the Puts of a stalled run that arrived after its load had been replaced. They show if a
@@ -55,6 +56,22 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
       }
     }
     return history.edit().remove(JobList.Kind.UNFINISHED_PUTS, done).done();
+  }
+
+  /**
+   * The history that still watches, but has the lists of replaced loads in a folder that never
+   * exists. Should their Puts arrive, the list is missed and {@code adopt} finds the rows.
+   */
+  static History withoutKeyLists(History history) {
+    List<RunFiles> replaced = new ArrayList<>(history.listsOf(JobList.Kind.UNFINISHED_PUTS));
+    history.entries().values().forEach(entry -> replaced.removeAll(entry.keyLists()));
+    History.Draft draft = history.edit().remove(JobList.Kind.UNFINISHED_PUTS, replaced);
+    for (RunFiles list : replaced) {
+      String nowhere = StringUtils.substringBeforeLast(list.folder(), "/") + "/erased";
+      RunFiles lost = RunFiles.written(list.slice(), list.timestamp(), nowhere);
+      draft.add(new JobList(JobList.Kind.UNFINISHED_PUTS, lost));
+    }
+    return draft.done();
   }
 
   /** With the entries that {@link #after} needs. */

@@ -11,12 +11,12 @@ import io.saltload.problem.Problem;
 import io.saltload.staging.WorkDir;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -50,15 +50,17 @@ final class ListedInFiles {
   }
 
   /** {@code history} is whole. Returns it with the new folders. */
-  History clean(History history, Eraser.Tests tests) throws IOException {
+  History clean(History history, Eraser.Tests tests, Predicate<RunFiles> readable)
+      throws IOException {
     services.log().phase("files", "key lists and saved rows in " + workDir.place());
     if (lease != null) {
-      clearUnneeded(history, tests, lease);
+      clearUnneeded(history, lease);
     }
-    Set<String> needed = history.folders();
+    List<RunFiles> erased = history.listsOf(JobList.Kind.BEING_ERASED);
+    Set<String> needed = history.edit().remove(JobList.Kind.BEING_ERASED, erased).done().folders();
     Map<String, Contents> found = new TreeMap<>(services.data().eraser().inspect(needed, tests));
     Set<String> places = new TreeSet<>(history.erasure().places());
-    for (String folder : needed) {
+    for (String folder : history.folders()) {
       if (isInEarlierWorkDir(folder)) {
         places.add(placeOf(folder));
       }
@@ -75,13 +77,21 @@ final class ListedInFiles {
           folder.getValue(),
           history);
     }
+    for (RunFiles list : erased) {
+      if (!readable.test(list)) {
+        nameListsBefore(list, history, copies, readable);
+      }
+    }
     if (lease == null) {
       return history;
     }
     History moved =
         services.ledger().withFolders(folder -> copies.getOrDefault(folder, folder)).whole();
+    if (problems.isEmpty()) {
+      moved = moved.edit().remove(JobList.Kind.BEING_ERASED, erased).done();
+    }
     History after = lease.record(history, moved.with(history.erasure().in(places)));
-    clearUnneeded(after, tests, lease);
+    clearUnneeded(after, lease);
     return nameStrays(after, places, lease);
   }
 
@@ -148,18 +158,30 @@ final class ListedInFiles {
     }
   }
 
+  /** Without that list, nothing tells which of their keys are of the rows that are gone. */
+  private void nameListsBefore(
+      RunFiles lost, History history, Map<String, String> copies, Predicate<RunFiles> readable) {
+    List<String> older =
+        history
+            .keyLists()
+            .filter(list -> list.timestamp() < lost.timestamp() && readable.test(list))
+            .map(list -> copies.getOrDefault(list.folder(), list.folder()))
+            .distinct()
+            .toList();
+    if (!older.isEmpty()) {
+      refuse(
+          "An earlier erase did not finish, and its key list in %s is lost. These folders may have keys of the rows that it removed:%s"
+              .formatted(lost.folder(), named(older)),
+          "Restore it, or delete them. If a load then misses its key lists, it says what to do.");
+    }
+  }
+
   /**
    * No other run is at work, so what the ledger does not need is of no use. Unlike a sweep, this
    * may not fail.
    */
-  private void clearUnneeded(History history, Eraser.Tests tests, Lease held) throws IOException {
-    // No cell tells whose rows a stalled run listed. Should its Puts still arrive, `adopt` will do.
-    Set<RunFiles> untold = new HashSet<>();
-    if (tests.main().needsCells()) {
-      untold.addAll(history.listsOf(JobList.Kind.UNFINISHED_PUTS));
-      history.entries().values().forEach(entry -> entry.keyLists().forEach(untold::remove));
-    }
-    Set<String> keyLists = namesOf(history.keyLists().filter(list -> !untold.contains(list)));
+  private void clearUnneeded(History history, Lease held) throws IOException {
+    Set<String> keyLists = namesOf(history.keyLists());
     Set<String> savedRows = namesOf(history.savedRows());
     List<String> all = workDir.foldersIn(workDir.place());
     // The listing counts only if no other run could write meanwhile.

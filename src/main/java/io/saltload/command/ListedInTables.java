@@ -7,8 +7,10 @@ import io.saltload.exclusion.RowTest;
 import io.saltload.hbase.ListedScan;
 import io.saltload.hbase.RowRemoval;
 import io.saltload.job.BoundJob;
+import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
+import io.saltload.ledger.JobList;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.RunFiles;
@@ -96,6 +98,16 @@ record ListedInTables(
               "The index %s has left the job file, so its rows were not erased. Drop that table."
                   .formatted(left));
     }
+    RowTest ofKeys = knowing(test, main);
+    List<RunFiles> begun =
+        audit.history().listsOf(JobList.Kind.BEING_ERASED).stream()
+            .filter(files.readable())
+            .toList();
+    if (!begun.isEmpty()) {
+      // A row that an earlier erase did not reach may have left the list since.
+      ofKeys =
+          ofKeys.knowing(services.data().eraser().absentAmong(begun, List.copyOf(reach.keySet())));
+    }
     Map<String, Set<String>> needed =
         audit
             .history()
@@ -104,7 +116,7 @@ record ListedInTables(
                 Collectors.groupingBy(
                     RunFiles::folder, Collectors.mapping(RunFiles::slice, Collectors.toSet())));
     return new ListedInTables(
-        services, main, indexes, new Eraser.Tests(knowing(test, main), tests, needed), enabledAt);
+        services, main, indexes, new Eraser.Tests(ofKeys, tests, needed), enabledAt);
   }
 
   private static Part scan(
@@ -143,7 +155,12 @@ record ListedInTables(
                       .formatted(lost.getKey().job(), lost.getValue()),
                   "Run as a user who may read that job's work_dir. If its key lists are gone, run `adopt` for that job first.");
             });
-    return lists.isEmpty() ? DigestSet.EMPTY : services.data().eraser().listedAmong(lists, test);
+    return lists.isEmpty()
+        ? DigestSet.EMPTY
+        : services
+            .data()
+            .eraser()
+            .listedAmong(lists.stream().map(BatchPlan.PriorKeys::files).toList(), test);
   }
 
   long rows() {
@@ -164,6 +181,19 @@ record ListedInTables(
               .formatted(rows(), Printable.count(all, "row"), main.table(), most),
           "Check the list. If it is right, pass --accept shrink.");
     }
+  }
+
+  /** Where a cell tells whose row it is, only this list finds its keys once the row is gone. */
+  History withKeysListed(History history, Lease lease, TableAudit audit) throws IOException {
+    if (!tests.main().needsCells() || rows() == 0) {
+      return history;
+    }
+    long now = lease.reserve(0, 1);
+    String folder = new Commit(services, lease, audit).newFolder(now);
+    RunFiles list = RunFiles.written(Slice.WHOLE.toString(), now, folder);
+    main.found().listKeys(list);
+    return lease.record(
+        history, history.edit().add(new JobList(JobList.Kind.BEING_ERASED, list)).done());
   }
 
   /** The main table comes last, since its rows may be what leads to those of an index. */

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
@@ -35,20 +36,25 @@ final class ScannedKeys {
     return spark
         .context()
         .parallelize(regions, tasks)
-        .mapPartitions(
-            some -> keysIn(some, TaskConnection.open(conf.value().value(), name), scanner));
+        .mapPartitions(some -> keysIn(some, forTask(conf.value().value(), name), scanner));
+  }
+
+  /** It stays open until the task ends, so it can be read lazily. */
+  static Table forTask(Configuration conf, String name) throws IOException {
+    TaskConnection hbase = TaskConnection.open(conf, name);
+    TaskContext.get()
+        .addTaskCompletionListener((TaskCompletionListener) task -> IOUtils.closeStream(hbase));
+    return hbase.table();
   }
 
   private static <T> Iterator<T> keysIn(
-      Iterator<Regions.Region> regions, TaskConnection hbase, Scanner<T> scanner) {
-    TaskContext.get()
-        .addTaskCompletionListener((TaskCompletionListener) task -> IOUtils.closeStream(hbase));
+      Iterator<Regions.Region> regions, Table table, Scanner<T> scanner) {
     return Iterators.concat(
         Iterators.transform(
             regions,
             region -> {
               try {
-                return scanner.open(hbase.table(), region);
+                return scanner.open(table, region);
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
               }

@@ -4,15 +4,16 @@ import io.saltload.cell.UnfitValue;
 import io.saltload.rowkey.KeyMatcher;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Tells the listed rows of one table from the others. Each thread needs its own.
  *
  * @param wanted what {@code identity} gives for listed rows
  * @param spared keys that look listed, and belong to a job with another key
- * @param found where a key alone does not tell, the keys of the listed rows in the table
+ * @param found where a key alone does not tell, the keys of listed rows
  */
-public record RowTest(Identity identity, DigestSet wanted, DigestSet spared, DigestSet found)
+public record RowTest(Identity identity, DigestSet wanted, DigestSet spared, List<DigestSet> found)
     implements Serializable {
   /** What a row is. */
   public enum Verdict {
@@ -25,7 +26,7 @@ public record RowTest(Identity identity, DigestSet wanted, DigestSet spared, Dig
   }
 
   public RowTest(Identity identity, DigestSet wanted) {
-    this(identity, wanted, DigestSet.EMPTY, DigestSet.EMPTY);
+    this(identity, wanted, DigestSet.EMPTY, List.of());
   }
 
   public RowTest sparing(DigestSet keys) {
@@ -33,7 +34,8 @@ public record RowTest(Identity identity, DigestSet wanted, DigestSet spared, Dig
   }
 
   public RowTest knowing(DigestSet keys) {
-    return new RowTest(identity, wanted, spared, keys);
+    return new RowTest(
+        identity, wanted, spared, Stream.concat(found.stream(), Stream.of(keys)).toList());
   }
 
   public boolean needsCells() {
@@ -55,6 +57,7 @@ public record RowTest(Identity identity, DigestSet wanted, DigestSet spared, Dig
 
   /** For a key whose cells are not at hand. */
   public boolean isListed(byte[] key) {
-    return found.has(key) || judge(key, Identity.Cells.NONE) == Verdict.LISTED;
+    return found.stream().anyMatch(keys -> keys.has(key))
+        || judge(key, Identity.Cells.NONE) == Verdict.LISTED;
   }
 }

@@ -8,6 +8,8 @@ public record JobList(Kind kind, RunFiles files) {
     /** It has the cells that an undo of changes put back, which later markers must reach. */
     PUT_BACK,
     /** Its write by Puts did not finish, so some of them may still be on their way. */
-    UNFINISHED_PUTS
+    UNFINISHED_PUTS,
+    /** It has rows that an erase is removing, and that may be in other key lists still. */
+    BEING_ERASED
   }
 }

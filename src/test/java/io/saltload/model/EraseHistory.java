@@ -87,7 +87,7 @@ final class EraseHistory {
 
   private void step(int day) {
     String person = PEOPLE.get(random.nextInt(PEOPLE.size()));
-    switch (random.nextInt(24)) {
+    switch (random.nextInt(26)) {
       case 0 -> act("compaction", () -> world.compact(random));
       case 1 ->
           act(
@@ -121,15 +121,31 @@ final class EraseHistory {
           attempt(job.is("separate") ? Invocation.onDay("undo", day) : Invocation.of("undo"));
       case 14 -> judgeStatus();
       case 15 -> undoAfterAnErase(day, person);
-      case 16, 17 -> attempt(Invocation.onRange("backfill", 1, DAYS).with("--batch", "" + day));
+      case 16, 17 ->
+          attempt(anyWay(Invocation.onRange("backfill", 1, DAYS).with("--batch", "" + day)));
+      case 18 -> interruptPuts(day);
+      case 19 ->
+          attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
       default -> {
         if (random.nextBoolean()) {
           write(day);
         }
-        attempt(
-            Invocation.onDay("run", day).with("--via", random.nextInt(4) == 0 ? "puts" : "hfiles"));
+        attempt(anyWay(Invocation.onDay("run", day)));
       }
     }
+  }
+
+  private Invocation anyWay(Invocation load) {
+    return load.with("--via", random.nextInt(4) == 0 ? "puts" : "hfiles");
+  }
+
+  /** Its key lists are then watched, and one of its slices gets other rows. */
+  private void interruptPuts(int day) {
+    Invocation all = Invocation.onRange("backfill", 1, DAYS).with("--reload");
+    Fuse.Trap kill = Fuse.Trap.at("row", Fuse.Fault.KILL).sparing(random.nextInt(PEOPLE.size()));
+    run(all.with("--batch", "" + DAYS, "--via", "puts"), kill);
+    write(day);
+    settle(random.nextBoolean() ? all : Invocation.onDay("run", day));
   }
 
   /** Where the list goes by a cell, a key passes from one person to another. */
@@ -169,10 +185,13 @@ final class EraseHistory {
   }
 
   private World.Outcome run(Invocation command, boolean faulty) {
+    return run(command, faulty ? Fuse.Trap.anywhere(random, null) : Fuse.Trap.NONE);
+  }
+
+  private World.Outcome run(Invocation command, Fuse.Trap trap) {
     Set<MemoryTable.Entry> before = traces.cells();
     Map<String, World.Stored> others = othersCells();
-    World.Outcome outcome =
-        world.run(job, command, Duration.ZERO, faulty ? new Random(random.nextLong()) : null, null);
+    World.Outcome outcome = world.run(job, command, Duration.ZERO, trap);
     log.add(command + " -> " + outcome.exit() + " " + outcome.code());
     outcomes.merge(
         "erasing " + (outcome.exit() == 0 ? command.name() : outcome.code()), 1, Integer::sum);
@@ -211,7 +230,11 @@ final class EraseHistory {
               new ModelJob.Version(
                   0, version.rows().stream().filter(row -> !listed.contains(row.a())).toList()),
               0));
-      assertThat(CellComparison.values(world.table(), expected::containsKey))
+      Predicate<String> isOfTheLoad =
+          job.is("changes")
+              ? expected::containsKey
+              : cell -> job.is("snapshots") || cell.contains(Invocation.slice(command.to()));
+      assertThat(CellComparison.values(world.table(), isOfTheLoad))
           .as("the rows that are not listed")
           .isEqualTo(expected);
     }

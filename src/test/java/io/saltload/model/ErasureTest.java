@@ -50,6 +50,37 @@ class ErasureTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"k, true", "k, false", "a, true", "a, false"})
+  void loadsAreRightAfterAnEraseThatWasKilledAtAnyStep(String column, boolean staysListed) {
+    boolean[] reached = {true};
+    for (int step = 0; reached[0]; step++) {
+      Script job = listing("separate", column).with(model -> model.maxShrink = 100);
+      job.loads(1, "ANN=ANN+ANN b=x").loads(2, "BOB=BOB+BOB b=x").with(list("ANN", "BOB"));
+      reached[0] = false;
+      job.meeting(new Fuse.Trap(null, step, Fuse.Fault.KILL, () -> reached[0] = true));
+      job.tries("erase");
+
+      job.after(Duration.ofSeconds(100)).loads(1, "b=y");
+      assertThat(job.world.table().toString()).as("after step %d", step).doesNotContain("ANN");
+      job.with(list("ANN", staysListed ? "BOB" : "CAT")).does("erase");
+      assertThat(new Traces(job.world, job.job).of(staysListed ? "BOB" : "ANN")).isEmpty();
+      job.loads(2, "b=y").shows("b#1=y b#2=y");
+    }
+  }
+
+  @Test
+  void ifTheKeysOfAKilledEraseAreLostTheOlderListsAreNamed() {
+    Script job = listing("snapshots", "a").loads(1, "a=ANN+ANN b=ANN+ANN c=x d=x");
+    String older = job.world.folders.firstKey();
+    job.with(list("ANN")).killedHalfWay().dies("erase");
+    job.world.folders.keySet().retainAll(Set.of(older));
+
+    job.fails("erase", 2, "CANNOT_ERASE", "An earlier erase did not finish").alerts("not erased");
+    job.then(world -> world.folders.clear()).does("erase").shows("c d");
+    job.has(2, "c=y").fails("run 2", 2, "KEY_LIST_LOST").followsAdvice().does("run 2").shows("c=y");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"run 2", "run 3", "unload 1"})
   void aRowWhoseFamiliesArrivedInPartIsNotPassedOver(String write) {
     for (int step = 0; step < 16; step++) {
@@ -201,6 +232,38 @@ class ErasureTest {
 
     assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
     job.loads(2, "b=y c=y").shows("b=y c=y").does("status --check");
+  }
+
+  @Test
+  void aWatchedKeyListGoesThoughAnotherSliceNeedsItsFolder() {
+    Script job = listing("separate", "a").has(1, "a=ANN+ANN b=x c=x").has(2, "b=x");
+    job.killedHalfWay().dies("backfill 1 2 --via puts").loads(1, "b=x c=x").with(list("ANN"));
+
+    job.fails("erase", 2, "CANNOT_ERASE", "2026-12-02 did not finish");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+    job.followsAdvice().does("erase").shows("b#1 c#1 b#2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"separate, k", "separate, a", "snapshots, k", "snapshots, a"})
+  void putsThatArriveAfterAnEraseAreNoticedAndTheAdviceRemovesThem(String kind, String column) {
+    String stay = "a b c d e f g h i j k l m n o p q r s t";
+    Script job = listing(kind, column).has(1, stay + " ANN=ANN+ANN ghost");
+    Runnable successor =
+        () -> job.loads(1, stay).with(list("ANN")).does("erase").then(world -> world.compact(null));
+    job.meeting(Fuse.Trap.at("row", Fuse.Fault.STALL).during(successor)).dies("run 1 --via puts");
+    Traces traces = new Traces(job.world, job.job);
+    assertThat(traces.of("ANN")).isNotEmpty();
+
+    job.alerts("partly loaded");
+    if (column.equals("a")) {
+      job.fails("run 1", 2, "KEY_LIST_LOST").followsAdvice();
+    }
+    job.does("run 1").alerts("not erased").followsAdvice().does("status --check");
+
+    assertThat(traces.of("ANN")).isEmpty();
+    job.shows(kind.equals("separate") ? stay.replaceAll("\\w", "$0#1") : stay);
   }
 
   @Test

@@ -9,11 +9,11 @@ import io.saltload.hbase.ListedScan;
 import io.saltload.hbase.Regions;
 import io.saltload.hbase.RowRemoval;
 import io.saltload.ledger.LedgerAccess;
+import io.saltload.ledger.RunFiles;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.ListedEntries;
 import io.saltload.merge.PriorKey;
 import io.saltload.model.MemoryWorkDir.Listed;
-import io.saltload.plan.BatchPlan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +21,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hbase.thirdparty.com.google.common.collect.Iterables;
 import org.apache.hbase.thirdparty.com.google.common.collect.Iterators;
 import org.apache.hbase.thirdparty.com.google.common.collect.Lists;
@@ -55,6 +57,20 @@ record MemoryEraser(
       }
 
       @Override
+      public void listKeys(RunFiles list) throws IOException {
+        fuse.before("files");
+        MemoryWorkDir.Folder folder = new MemoryWorkDir.Folder();
+        folder.columns = List.of();
+        folder.parts.remove(FileKind.SAVED_ROWS);
+        List<Listed> keys = folder.parts.get(FileKind.KEY_LISTS);
+        for (ListedScan.Stretch some : stretches) {
+          some.wholeRows(null)
+              .forEachRemaining(key -> keys.add(new Listed(list.slice(), key, new byte[0])));
+        }
+        workDir.folders.put(list.folder(), folder);
+      }
+
+      @Override
       public void remove(RowRemoval removal, LedgerAccess lease) throws IOException {
         long now = lease.reserve(0, 1);
         for (ListedScan.Stretch some : stretches) {
@@ -68,13 +84,23 @@ record MemoryEraser(
   }
 
   @Override
-  public DigestSet listedAmong(List<BatchPlan.PriorKeys> lists, RowTest test) throws IOException {
+  public DigestSet listedAmong(List<RunFiles> lists, RowTest test) throws IOException {
+    return keysIn(lists, test::isListed);
+  }
+
+  @Override
+  public DigestSet absentAmong(List<RunFiles> lists, List<ColumnName> columns) throws IOException {
+    fuse.before("scan");
+    return keysIn(lists, key -> main.versions(Bytes.toString(key)).isEmpty());
+  }
+
+  private DigestSet keysIn(List<RunFiles> lists, Predicate<byte[]> wanted) throws IOException {
     List<byte[]> keys = new ArrayList<>();
-    for (BatchPlan.PriorKeys list : lists) {
+    for (RunFiles list : lists) {
       workDir
-          .read(list.files(), FileKind.KEY_LISTS, 0)
+          .read(list, FileKind.KEY_LISTS, 0)
           .map(PriorKey::key)
-          .filter(test::isListed)
+          .filter(wanted)
           .forEach(keys::add);
     }
     return DigestSet.of(keys.iterator());
