@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hbase.thirdparty.com.google.common.collect.Sets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,9 +100,11 @@ public final class Erase {
     tables.requireFew(request);
 
     ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
+    Set<String> untold =
+        Sets.intersection(tables.touchedIndexes(), listed.indexesWithoutItsColumns());
     // Until the key lists agree with the table again, no load may take a row in them to be there.
     History begun = withBasis(admitted.with(admitted.erasure().inDoubt()), null);
-    History history = access.record(found.history(), probes.without(begun));
+    History history = access.record(found.history(), probes.without(begun, untold));
     // The tables go first: no load would replace or remove a row that its key list lacks.
     if (lease != null) {
       history = tables.withKeysListed(history, lease, audit);

@@ -10,6 +10,7 @@ import io.saltload.merge.Probe;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -31,7 +32,11 @@ final class ErasedProbes {
     this.columns = columns;
   }
 
-  History without(History history) throws IOException {
+  /**
+   * @param untold indexes in which nothing could tell an erased row that a restore brings back.
+   *     They keep only a time, so that any restore is a loss
+   */
+  History without(History history, Set<String> untold) throws IOException {
     Map<String, Long> enabledAt = Exclusions.enabledAt(services);
     long ofMain = enabledAt.getOrDefault(services.job().target().table(), 0L);
     History.Draft draft = history.edit();
@@ -56,9 +61,11 @@ final class ErasedProbes {
                   .forEach(
                       (table, probes) -> {
                         RowTest test = tests.indexes().get(table);
-                        if (test != null) {
-                          indexes.put(
-                              table, without(probes, test, enabledAt.getOrDefault(table, 0L)));
+                        long now = enabledAt.getOrDefault(table, 0L);
+                        if (untold.contains(table)) {
+                          indexes.put(table, Probes.ofTime(now));
+                        } else if (test != null) {
+                          indexes.put(table, without(probes, test, now));
                         }
                       });
               draft.put(scope, trail.with(rest).withIndexes(indexes));

@@ -167,6 +167,14 @@ record ListedInTables(
     return main.found().counts().listed();
   }
 
+  /** The indexes that have listed rows. */
+  Set<String> touchedIndexes() {
+    return indexes.stream()
+        .filter(index -> index.found().counts().listed() > 0)
+        .map(Part::table)
+        .collect(Collectors.toSet());
+  }
+
   long indexRows() {
     return indexes.stream().mapToLong(index -> index.found().counts().listed()).sum();
   }

@@ -155,6 +155,10 @@ public final class Rollbacks {
     // What can be refused at once is, before the ledger says that the undo has begun.
     files.require(rollback.replaced());
     rows(rollback);
+    if (becomes != SliceState.RETIRED) {
+      new UnknownRowSearch(services, definition, audit, files, request)
+          .requireNoErasedRows(found, slices);
+    }
     ListedRows listed = rollback.putsRowsBack() ? exclusions.readFor(found.record()) : null;
     History admitted =
         rollback.putsRowsBack() ? exclusions.admit(found.history()) : found.history();

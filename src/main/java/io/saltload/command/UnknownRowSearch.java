@@ -19,6 +19,7 @@ import io.saltload.plan.BatchPlan;
 import io.saltload.plan.JobDefinition;
 import io.saltload.plan.Refusals;
 import io.saltload.plan.Request;
+import io.saltload.plan.TableEvidence;
 import io.saltload.plan.Waiver;
 import io.saltload.problem.ErrorCode;
 import io.saltload.problem.Failure;
@@ -29,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -96,13 +98,49 @@ final class UnknownRowSearch {
             case BY_TIMESTAMP, NONE -> false;
           };
       if (doubted || history.trail(policy.scopeOf(slice)).suspect()) {
-        Map<Slice, byte[]> unknown = scanned == null ? scan(found) : scanned;
-        byte[] key = unknown.get(definition.sliceOfKey() == null ? Slice.WHOLE : slice);
+        byte[] key = unknownIn(slice, found);
         if (key != null) {
           refuse(history, slice, key);
         }
       }
     }
+    requireNoErasedRows(found, batch);
+  }
+
+  /** A write would leave their cells, even in a row that has since passed to someone else. */
+  void requireNoErasedRows(TableAudit.Result found, List<Slice> slices) throws IOException {
+    if (!policy.ownsKeys()
+        || request.accepts(Waiver.UNKNOWN_ROWS)
+        || remembering(found.history()).state().unknownRows().accepted()) {
+      return;
+    }
+    for (Slice slice : restorable(found, found.history(), slices)) {
+      if (unknownIn(slice, found) != null) {
+        // A key might be a listed value.
+        throw new Failure(
+            ErrorCode.UNKNOWN_ROWS,
+            "The table %s was disabled since slice %s was written, and has rows that the ledger does not know. A restore may have brought erased rows back."
+                .formatted(services.job().target().table(), slice),
+            "Run `erase`, and then the same command again. If such rows remain, they are not on the list. "
+                + Refusals.adviceOnUnknownRows(policy, request));
+      }
+    }
+  }
+
+  /** Of the entries that answer for the slices, those that may have got erased rows back. */
+  private List<Slice> restorable(TableAudit.Result found, History history, List<Slice> slices)
+      throws IOException {
+    TableEvidence evidence = audit.evidence(found, List.of());
+    return policy.holdersOf(history, slices).stream()
+        .filter(
+            entry -> evidence.mayHaveErasedRowsBack(history, entry, policy.scopeOf(entry.slice())))
+        .map(Entry::slice)
+        .toList();
+  }
+
+  private byte @Nullable [] unknownIn(Slice slice, TableAudit.Result found) throws IOException {
+    Map<Slice, byte[]> unknown = scanned == null ? scan(found) : scanned;
+    return unknown.get(definition.sliceOfKey() == null ? Slice.WHOLE : slice);
   }
 
   /** A restore that changes any slice takes the last load too, whichever slice that was of. */
@@ -172,8 +210,14 @@ final class UnknownRowSearch {
             "saltload scanned the whole table for rows that it does not know. Later loads do not repeat that.");
     History history = services.ledger().withAll(found.history());
     boolean byKey = definition.sliceOfKey() != null;
+    Set<Slice> restorable =
+        Set.copyOf(restorable(found, history, List.copyOf(history.entries().keySet())));
     Predicate<Slice> inDoubt =
-        slice -> !byKey || isUnlisted(history.get(slice)) || history.trail(slice).suspect();
+        slice ->
+            !byKey
+                || isUnlisted(history.get(slice))
+                || history.trail(slice).suspect()
+                || restorable.contains(slice);
     Predicate<RunFiles> readable = files.readable();
     List<BatchPlan.PriorKeys> own =
         BatchPlan.PriorKeys.of(history.entries().values(), PriorLoad.Role.REPLACED).stream()

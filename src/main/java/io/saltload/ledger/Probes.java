@@ -32,6 +32,11 @@ public record Probes(List<Probe> present, List<Probe> pending, List<Probe> absen
     this(present, pending, absent, 0);
   }
 
+  /** No cell, so that any later time counts as a loss. */
+  public static Probes ofTime(long enabledAt) {
+    return new Probes(List.of(), List.of(), List.of(), enabledAt);
+  }
+
   public Probes inTableEnabledAt(long time) {
     return all().isEmpty() ? NONE : new Probes(present, pending, absent, time);
   }
@@ -57,7 +62,7 @@ public record Probes(List<Probe> present, List<Probe> pending, List<Probe> absen
 
   /**
    * Without those of erased rows. If the last write has no witness left, it keeps only {@code now},
-   * the time at which the table was last enabled. Any later time then counts as a loss.
+   * the time at which the table was last enabled.
    *
    * @param mayBeErased asked of cells that the table need not have
    */
@@ -67,7 +72,7 @@ public record Probes(List<Probe> present, List<Probe> pending, List<Probe> absen
     if ((showing.isEmpty() && !present.isEmpty())
         || absent.stream()
             .anyMatch(probe -> probe.timestamp() >= newest && mayBeErased.test(probe))) {
-      return new Probes(List.of(), List.of(), List.of(), now);
+      return ofTime(now);
     }
     return new Probes(
         showing,

@@ -60,7 +60,10 @@ public final class Adoptions {
             : evidence.readable(entry.keyLists());
     // A list from a scan does not have the rows' keys in the indexes.
     boolean isIndexed = history.definition() != null && !history.definition().indexes().isEmpty();
-    if (entry != null && isOnly(rows, entry) && (!isIndexed || readable.equals(entry.keyLists()))) {
+    if (entry != null
+        && isOnly(rows, entry)
+        && !evidence.mayHaveErasedRowsBack(history, entry, scope)
+        && (!isIndexed || readable.equals(entry.keyLists()))) {
       RunFiles relisted =
           RunFiles.written(rows.files().slice(), rows.newest(), rows.files().folder());
       draft

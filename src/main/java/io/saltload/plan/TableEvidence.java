@@ -1,6 +1,8 @@
 package io.saltload.plan;
 
+import io.saltload.job.Slice;
 import io.saltload.ledger.Entry;
+import io.saltload.ledger.History;
 import io.saltload.ledger.Probes;
 import io.saltload.ledger.RunFiles;
 import io.saltload.ledger.Trail;
@@ -44,6 +46,15 @@ public record TableEvidence(
     return probes.enabledAt() == 0
         ? table.enabledAt() >= load
         : table.enabledAt() != probes.enabledAt();
+  }
+
+  /**
+   * An erase leaves no probe, so a restore to just before it loses no load. It brings back rows
+   * that the entry's key lists no longer have.
+   */
+  public boolean mayHaveErasedRowsBack(History history, Entry entry, Slice scope) {
+    return history.erasure().listed() >= 0
+        && wasDisabledSince(history.trail(scope).probes(), entry.load().timestamp());
   }
 
   private boolean mayHaveLost(Probes probes, long load) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +55,7 @@ final class EraseHistory {
   /** The size of the list at the last command that is known to have written under it. */
   private int sizeAtLastWrite;
 
-  private boolean hasSnapshot;
+  private final Set<Store> withSnapshot = new HashSet<>();
   private int versions;
   private int hintsLeft;
 
@@ -87,21 +88,23 @@ final class EraseHistory {
 
   private void step(int day) {
     String person = PEOPLE.get(random.nextInt(PEOPLE.size()));
-    switch (random.nextInt(26)) {
+    int number = random.nextInt(job.indexes + 1);
+    Store store = number == 0 ? world.table : world.index(number);
+    switch (random.nextInt(27)) {
       case 0 -> act("compaction", () -> world.compact(random));
       case 1 ->
           act(
-              "snapshot",
+              "snapshot of table " + number,
               () -> {
-                world.takeSnapshot();
-                hasSnapshot = true;
+                store.takeSnapshot();
+                withSnapshot.add(store);
               });
       case 2 ->
           act(
-              "restore",
+              "restore of table " + number,
               () -> {
-                if (hasSnapshot) {
-                  world.restoreSnapshot();
+                if (withSnapshot.contains(store)) {
+                  store.restoreSnapshot();
                   erased.clear();
                 }
               });
@@ -123,6 +126,7 @@ final class EraseHistory {
       case 15 -> undoAfterAnErase(day, person);
       case 16, 17 ->
           attempt(anyWay(Invocation.onRange("backfill", 1, DAYS).with("--batch", "" + day)));
+      case 20 -> restoreToBeforeAnErase(store, person);
       case 18 -> interruptPuts(day);
       case 19 ->
           attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
@@ -133,6 +137,15 @@ final class EraseHistory {
         attempt(anyWay(Invocation.onDay("run", day)));
       }
     }
+  }
+
+  private void restoreToBeforeAnErase(Store store, String person) {
+    act("snapshot, and the list gains " + person, store::takeSnapshot);
+    withSnapshot.add(store);
+    listed.add(person);
+    settle(Invocation.of("erase"));
+    act("restore", store::restoreSnapshot);
+    erased.clear();
   }
 
   private Invocation anyWay(Invocation load) {

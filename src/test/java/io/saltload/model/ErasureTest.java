@@ -6,6 +6,7 @@ import io.saltload.job.Target;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,6 +14,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of {@code source.exclude} and {@code erase}, in memory. */
 class ErasureTest {
+  /** So many rows that one more is not among the probes. */
+  private static final String STAY = "a b c d e f g h i j k l m n o p q r s t";
+
   private static Script listing(String kind, String column) {
     return Script.of(kind).with(job -> job.excludeBy = column);
   }
@@ -153,6 +157,62 @@ class ErasureTest {
     job.otherWrites("a", "again").does("adopt").alerts("not erased").followsAdvice().shows("b c");
   }
 
+  /** Column b, which is the key of the second index, has the person's name too. */
+  private static Script erasedAndRestored(String kind, Function<MemoryWorld, Store> table) {
+    Script job = listing(kind, "a").with(model -> model.keepLoads = 1);
+    job.with(model -> model.indexes = 2).loads(1, STAY + " z=BOB").has(1, STAY + " z=ANN+ANN");
+    job.job
+        .source
+        .get(1)
+        .rows()
+        .replaceAll(row -> new ModelJob.Row(row.key(), row.a(), row.a(), row.tags(), false, false));
+    Store store = table.apply(job.does("run 1").world);
+    store.takeSnapshot();
+    job.with(list("ANN")).does("erase");
+    store.restoreSnapshot();
+    return job;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"separate, run 1", "separate, undo 1", "snapshots, run 1", "snapshots, undo"})
+  void aRestoredRowIsNotHandedToSomeoneElse(String kind, String write) {
+    Script job = erasedAndRestored(kind, world -> world.table).has(1, STAY + " z=BOB");
+
+    job.fails(write, 2, "UNKNOWN_ROWS", "Run `erase`").does("erase").does(write);
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+    assertThat(job.world.table().toString()).contains("BOB");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"separate", "snapshots"})
+  void aRestoredRowThatHasLeftTheListIsAdoptedAndThenRemoved(String kind) {
+    Script job = erasedAndRestored(kind, world -> world.table).with(list("CAT")).has(1, STAY);
+
+    job.does("erase").fails("run 1", 2, "UNKNOWN_ROWS").followsAdvice().does("run 1");
+
+    assertThat(job.world.table().toString()).doesNotContain("ANN");
+  }
+
+  @Test
+  void aRestoredIndexThatCannotTellItsListedRowsIsLost() {
+    Script job = erasedAndRestored("separate", world -> world.index(2));
+
+    job.fails("erase", 2, "CANNOT_ERASE", "is lost").followsAdvice().does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  @Test
+  void aTableThatWasOnlyDisabledAfterAnEraseIsScannedOnce() {
+    Script job = listing("snapshots", "k").loads(1, STAY + " z").with(list("z")).does("erase");
+    job.then(World::takeSnapshot).then(World::restoreSnapshot);
+
+    job.loads(2, STAY).noted("scanned the whole table").loads(3, STAY);
+
+    assertThat(job.world.notes).isEmpty();
+  }
+
   @Test
   void erasingEveryProbedRowIsNoLossAndALaterOneIsNoticed() {
     Script job =
@@ -248,10 +308,9 @@ class ErasureTest {
   @ParameterizedTest
   @CsvSource({"separate, k", "separate, a", "snapshots, k", "snapshots, a"})
   void putsThatArriveAfterAnEraseAreNoticedAndTheAdviceRemovesThem(String kind, String column) {
-    String stay = "a b c d e f g h i j k l m n o p q r s t";
-    Script job = listing(kind, column).has(1, stay + " ANN=ANN+ANN ghost");
+    Script job = listing(kind, column).has(1, STAY + " ANN=ANN+ANN ghost");
     Runnable successor =
-        () -> job.loads(1, stay).with(list("ANN")).does("erase").then(world -> world.compact(null));
+        () -> job.loads(1, STAY).with(list("ANN")).does("erase").then(world -> world.compact(null));
     job.meeting(Fuse.Trap.at("row", Fuse.Fault.STALL).during(successor)).dies("run 1 --via puts");
     Traces traces = new Traces(job.world, job.job);
     assertThat(traces.of("ANN")).isNotEmpty();
@@ -263,7 +322,7 @@ class ErasureTest {
     job.does("run 1").alerts("not erased").followsAdvice().does("status --check");
 
     assertThat(traces.of("ANN")).isEmpty();
-    job.shows(kind.equals("separate") ? stay.replaceAll("\\w", "$0#1") : stay);
+    job.shows(kind.equals("separate") ? STAY.replaceAll("\\w", "$0#1") : STAY);
   }
 
   @Test
