@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.hbase.thirdparty.com.google.common.collect.Sets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,19 +91,17 @@ public final class Erase {
     Exclusions exclusions = new Exclusions(services, request);
     ListedRows listed = Objects.requireNonNull(exclusions.read(definition.stored()));
     History admitted = exclusions.admit(found.history());
-    if (listed.inTable().needsCells()) {
-      // No cell tells whose rows those were.
+    if (services.policy().audit().ownsKeys()) {
       admitted = LatePuts.withoutKeyLists(admitted);
     }
     ListedInTables tables = ListedInTables.find(services, found.with(admitted), listed, stored);
     tables.requireFew(request);
 
     ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
-    Set<String> untold =
-        Sets.intersection(tables.touchedIndexes(), listed.indexesWithoutItsColumns());
     // Until the key lists agree with the table again, no load may take a row in them to be there.
     History begun = withBasis(admitted.with(admitted.erasure().inDoubt()), null);
-    History history = access.record(found.history(), probes.without(begun, untold));
+    History history =
+        access.record(found.history(), probes.without(begun, tables.touchedIndexes()));
     // The tables go first: no load would replace or remove a row that its key list lacks.
     if (lease != null) {
       history = tables.withKeysListed(history, lease, audit);

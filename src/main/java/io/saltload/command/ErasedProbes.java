@@ -32,11 +32,8 @@ final class ErasedProbes {
     this.columns = columns;
   }
 
-  /**
-   * @param untold indexes in which nothing could tell an erased row that a restore brings back.
-   *     They keep only a time, so that any restore is a loss
-   */
-  History without(History history, Set<String> untold) throws IOException {
+  /** An index that loses rows keeps only a time, since no probe would show that they are back. */
+  History without(History history, Set<String> touchedIndexes) throws IOException {
     Map<String, Long> enabledAt = Exclusions.enabledAt(services);
     long ofMain = enabledAt.getOrDefault(services.job().target().table(), 0L);
     History.Draft draft = history.edit();
@@ -62,7 +59,7 @@ final class ErasedProbes {
                       (table, probes) -> {
                         RowTest test = tests.indexes().get(table);
                         long now = enabledAt.getOrDefault(table, 0L);
-                        if (untold.contains(table)) {
+                        if (touchedIndexes.contains(table)) {
                           indexes.put(table, Probes.ofTime(now));
                         } else if (test != null) {
                           indexes.put(table, without(probes, test, now));

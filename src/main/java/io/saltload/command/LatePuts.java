@@ -17,7 +17,7 @@ import io.saltload.plan.BatchPlan;
 import io.saltload.plan.StagedSlice;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -48,25 +48,29 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
 
   /** For a write that has finished. Rejected rows keep cells, which must not pass for late ones. */
   static History unwatch(History history, BatchPlan plan, List<StagedSlice> slices) {
-    List<RunFiles> done = new ArrayList<>(slices.stream().map(StagedSlice::files).toList());
+    Set<Long> done = new HashSet<>();
+    slices.forEach(slice -> done.add(slice.files().timestamp()));
     for (BatchPlan.PriorKeys list : plan.priorKeys()) {
       if (list.role() == PriorLoad.Role.REPLACED
           && slices.get(list.replacedBy()).load().origin() == Load.Origin.SOURCE_AND_EARLIER_LOAD) {
-        done.add(list.files());
+        done.add(list.files().timestamp());
       }
     }
-    return history.edit().remove(JobList.Kind.UNFINISHED_PUTS, done).done();
+    List<RunFiles> lists =
+        history.listsOf(JobList.Kind.UNFINISHED_PUTS).stream()
+            .filter(list -> done.contains(list.timestamp()))
+            .toList();
+    return history.edit().remove(JobList.Kind.UNFINISHED_PUTS, lists).done();
   }
 
   /**
-   * The history that still watches, but has the lists of replaced loads in a folder that never
-   * exists. Should their Puts arrive, the list is missed and {@code adopt} finds the rows.
+   * For an erase, which can neither keep a watched list nor leave it short of a row that may still
+   * arrive. The list moves to a folder that never exists, so late Puts then take an {@code adopt}.
    */
   static History withoutKeyLists(History history) {
-    List<RunFiles> replaced = new ArrayList<>(history.listsOf(JobList.Kind.UNFINISHED_PUTS));
-    history.entries().values().forEach(entry -> replaced.removeAll(entry.keyLists()));
-    History.Draft draft = history.edit().remove(JobList.Kind.UNFINISHED_PUTS, replaced);
-    for (RunFiles list : replaced) {
+    List<RunFiles> watched = history.listsOf(JobList.Kind.UNFINISHED_PUTS);
+    History.Draft draft = history.edit().remove(JobList.Kind.UNFINISHED_PUTS, watched);
+    for (RunFiles list : watched) {
       String nowhere = StringUtils.substringBeforeLast(list.folder(), "/") + "/erased";
       RunFiles lost = RunFiles.written(list.slice(), list.timestamp(), nowhere);
       draft.add(new JobList(JobList.Kind.UNFINISHED_PUTS, lost));

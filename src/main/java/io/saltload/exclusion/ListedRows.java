@@ -24,11 +24,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apache.hbase.thirdparty.com.google.common.collect.Maps;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -153,10 +151,6 @@ public record ListedRows(
   public Predicate<Values> inSource(List<Column> row) {
     Spelling.Writer writer = spelling.writer(row);
     return fields -> writer.isIn(values, fields);
-  }
-
-  public Set<String> indexesWithoutItsColumns() {
-    return Maps.filterValues(indexes, index -> index.inMainTable() != null).keySet();
   }
 
   public RowTest inTable() {

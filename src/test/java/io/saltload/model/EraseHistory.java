@@ -56,6 +56,7 @@ final class EraseHistory {
   private int sizeAtLastWrite;
 
   private final Set<Store> withSnapshot = new HashSet<>();
+  private final boolean mayReject;
   private int versions;
   private int hintsLeft;
 
@@ -71,6 +72,7 @@ final class EraseHistory {
     job.mapFamily = random.nextBoolean() ? null : "t";
     job.rewriteAfter = job.is("snapshots") && random.nextBoolean() ? Duration.ofHours(720) : null;
     job.listed = listed;
+    mayReject = random.nextInt(3) == 0;
     traces = new Traces(world, job);
     log.add("Erasing, seed " + seed + ": " + job.yaml(world).replaceAll("\\s+", " "));
   }
@@ -90,7 +92,7 @@ final class EraseHistory {
     String person = PEOPLE.get(random.nextInt(PEOPLE.size()));
     int number = random.nextInt(job.indexes + 1);
     Store store = number == 0 ? world.table : world.index(number);
-    switch (random.nextInt(27)) {
+    switch (random.nextInt(30)) {
       case 0 -> act("compaction", () -> world.compact(random));
       case 1 ->
           act(
@@ -126,7 +128,13 @@ final class EraseHistory {
       case 15 -> undoAfterAnErase(day, person);
       case 16, 17 ->
           attempt(anyWay(Invocation.onRange("backfill", 1, DAYS).with("--batch", "" + day)));
-      case 20 -> restoreToBeforeAnErase(store, person);
+      case 20 -> restoreToBeforeAnErase(number, store, person);
+      case 21 -> attempt(Invocation.of(job.is("events") || job.is("changes") ? "erase" : "adopt"));
+      case 22 ->
+          stall(
+              random.nextBoolean() ? Invocation.of("erase") : anyWay(Invocation.onDay("run", day)),
+              day,
+              person);
       case 18 -> interruptPuts(day);
       case 19 ->
           attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
@@ -139,13 +147,29 @@ final class EraseHistory {
     }
   }
 
-  private void restoreToBeforeAnErase(Store store, String person) {
+  private void restoreToBeforeAnErase(int number, Store store, String person) {
     act("snapshot, and the list gains " + person, store::takeSnapshot);
     withSnapshot.add(store);
     listed.add(person);
     settle(Invocation.of("erase"));
-    act("restore", store::restoreSnapshot);
+    act("restore of table " + number, store::restoreSnapshot);
     erased.clear();
+  }
+
+  /** While the command has lost its lease, the person is erased and the day is loaded. */
+  private void stall(Invocation command, int day, String person) {
+    Runnable others =
+        () -> {
+          act("meanwhile, the list gains " + person, () -> listed.add(person));
+          settle(Invocation.of("erase"));
+          write(day);
+          settle(Invocation.onDay("run", day));
+          erased.removeIf(any -> command.has("puts"));
+        };
+    Fuse.Trap trap = new Fuse.Trap(null, random.nextInt(140), Fuse.Fault.STALL, others);
+    log.add("stalled " + command + " -> " + world.run(job, command, Duration.ZERO, trap).code());
+    world.pass(Duration.ofSeconds(100));
+    judgeStatus();
   }
 
   private Invocation anyWay(Invocation load) {
@@ -173,10 +197,10 @@ final class EraseHistory {
             new ModelJob.Row(
                 byKey ? person : "k" + at,
                 person,
-                (byKey ? person : "") + "b" + id,
+                random.nextInt(6) == 0 ? null : person + "b" + id,
                 Map.of(random.nextBoolean() ? "p" : person, person + id),
                 job.deletes && random.nextInt(6) == 0,
-                false,
+                mayReject && random.nextInt(10) == 0,
                 job.is("events") ? world.now() - 60_000 + id : 0));
       }
     }
@@ -247,7 +271,15 @@ final class EraseHistory {
           job.is("changes")
               ? expected::containsKey
               : cell -> job.is("snapshots") || cell.contains(Invocation.slice(command.to()));
-      assertThat(CellComparison.values(world.table(), isOfTheLoad))
+      Set<String> rejected =
+          version.rows().stream()
+              .filter(ModelJob.Row::oversized)
+              .map(row -> job.rowKey(row.key(), command.to()))
+              .collect(Collectors.toSet());
+      assertThat(new IndexOracle(world, job).differences(command.to())).isEmpty();
+      assertThat(
+              CellComparison.values(
+                  world.table(), isOfTheLoad.and(cell -> !rejected.contains(ModelJob.keyOf(cell)))))
           .as("the rows that are not listed")
           .isEqualTo(expected);
     }
@@ -279,7 +311,7 @@ final class EraseHistory {
   private void undoAfterAnErase(int day, String person) {
     int last = job.is("separate") ? day : DAYS;
     Invocation load = Invocation.onDay("run", last);
-    if (job.keepLoads == 0 || job.is("changes") || !settle(load)) {
+    if (job.keepLoads == 0 || mayReject || job.is("changes") || !settle(load)) {
       return;
     }
     Map<String, World.Stored> before = world.table();
@@ -317,7 +349,7 @@ final class EraseHistory {
     for (World.Outcome outcome = failure; outcome.exit() != 0; outcome = run(command, false)) {
       assertThat(hintsLeft--).as("the advice leads nowhere: %s", outcome.advice()).isPositive();
       Optional<Invocation> advised = Invocation.advisedBy(outcome.advice());
-      if (outcome.code().equals("CANNOT_UNDO")) {
+      if (outcome.code().matches("CANNOT_UNDO|REJECTED_ROWS")) {
         return false;
       } else if (WAIVERS.containsKey(outcome.code())) {
         command = command.accepting(WAIVERS.get(outcome.code()));

@@ -195,7 +195,7 @@ class ErasureTest {
   }
 
   @Test
-  void aRestoredIndexThatCannotTellItsListedRowsIsLost() {
+  void anIndexThatIsRestoredAfterAnEraseIsLost() {
     Script job = erasedAndRestored("separate", world -> world.index(2));
 
     job.fails("erase", 2, "CANNOT_ERASE", "is lost").followsAdvice().does("erase");
@@ -315,10 +315,7 @@ class ErasureTest {
     Traces traces = new Traces(job.world, job.job);
     assertThat(traces.of("ANN")).isNotEmpty();
 
-    job.alerts("partly loaded");
-    if (column.equals("a")) {
-      job.fails("run 1", 2, "KEY_LIST_LOST").followsAdvice();
-    }
+    job.alerts("partly loaded").fails("run 1", 2, "KEY_LIST_LOST").followsAdvice();
     job.does("run 1").alerts("not erased").followsAdvice().does("status --check");
 
     assertThat(traces.of("ANN")).isEmpty();
