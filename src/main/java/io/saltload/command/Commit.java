@@ -86,7 +86,9 @@ final class Commit {
             .recorded(
                 found.history(), transition.begin(found.history(), slices), plan.firstTimestamp());
     History begun =
-        lease.record(found.history(), batch.goesByPuts() ? LatePuts.watch(next, slices) : next);
+        lease.record(
+            found.history(),
+            batch.goesByPuts() ? LatePuts.watch(next, slices, services.policy().audit()) : next);
     log.tableChanging(true);
     History stored;
     try {

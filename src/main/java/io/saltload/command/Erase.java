@@ -14,10 +14,10 @@ import io.saltload.plan.Redefinition;
 import io.saltload.plan.Request;
 import io.saltload.problem.Problem;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,8 +86,8 @@ public final class Erase {
   private Result run() throws IOException {
     StoredFiles stored = new StoredFiles(services.folders(), request, true);
     TableAudit audit = new TableAudit(services, access, definition, stored);
-    TableAudit.Result found =
-        audit.whole(List.copyOf(services.ledger().whole().entries().keySet()));
+    List<Slice> slices = List.copyOf(services.ledger().whole().entries().keySet());
+    TableAudit.Result found = audit.whole(slices);
     Exclusions exclusions = new Exclusions(services, request);
     ListedRows listed = Objects.requireNonNull(exclusions.read(definition.stored()));
     History admitted = exclusions.admit(found.history());
@@ -100,8 +100,10 @@ public final class Erase {
     ErasedProbes probes = new ErasedProbes(services, tables.tests(), found.columns());
     // Until the key lists agree with the table again, no load may take a row in them to be there.
     History begun = withBasis(admitted.with(admitted.erasure().inDoubt()), null);
+    begun = probes.without(begun, tables.touchedIndexes(), listed.indexesWithoutItsColumns());
     History history =
-        access.record(found.history(), probes.without(begun, tables.touchedIndexes()));
+        access.record(
+            found.history(), new IndexProbes(services).afterProbing(begun, slices, access));
     // The tables go first: no load would replace or remove a row that its key list lacks.
     if (lease != null) {
       history = tables.withKeysListed(history, lease, audit);
@@ -112,10 +114,12 @@ public final class Erase {
     long rejected = services.folders().dropRejectedRows(listed.amongRejected(), lease == null);
 
     List<Problem> problems =
-        Stream.concat(tables.problems(history, request).stream(), files.problems().stream())
-            .toList();
+        new ArrayList<>(
+            new UnerasableSlices(history, listed, services.policy().audit(), request).problems());
+    problems.addAll(tables.problems(request));
+    problems.addAll(files.problems());
     if (lease != null) {
-      audit.requireNoLossSince(found.with(history), List.copyOf(history.entries().keySet()));
+      audit.requireNoLossSince(found.with(history), slices);
       lease.dropOldCells(history);
       History done = probes.replaced(history);
       Entry last = admitted.current();

@@ -32,8 +32,14 @@ final class ErasedProbes {
     this.columns = columns;
   }
 
-  /** An index that loses rows keeps only a time, since no probe would show that they are back. */
-  History without(History history, Set<String> touchedIndexes) throws IOException {
+  /**
+   * An index that loses rows keeps only a time, since no probe would show that they are back.
+   *
+   * @param untold indexes in which nothing can tell a listed row that a restore has brought back.
+   *     They keep the time of the slice's load, so that any restore since then is a loss
+   */
+  History without(History history, Set<String> touchedIndexes, Set<String> untold)
+      throws IOException {
     Map<String, Long> enabledAt = Exclusions.enabledAt(services);
     long ofMain = enabledAt.getOrDefault(services.job().target().table(), 0L);
     History.Draft draft = history.edit();
@@ -59,7 +65,9 @@ final class ErasedProbes {
                       (table, probes) -> {
                         RowTest test = tests.indexes().get(table);
                         long now = enabledAt.getOrDefault(table, 0L);
-                        if (touchedIndexes.contains(table)) {
+                        if (untold.contains(table)) {
+                          indexes.put(table, Probes.ofTime(probes.enabledAt()));
+                        } else if (touchedIndexes.contains(table)) {
                           indexes.put(table, Probes.ofTime(now));
                         } else if (test != null) {
                           indexes.put(table, without(probes, test, now));

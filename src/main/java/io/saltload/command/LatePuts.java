@@ -33,7 +33,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
   private static final Duration LONGEST_WATCH = Duration.ofDays(2);
 
   /** For a write by Puts that begins. One that lists no key of an entry brings no row back. */
-  static History watch(History history, List<StagedSlice> slices) {
+  static History watch(History history, List<StagedSlice> slices, AuditPolicy policy) {
     Set<RunFiles> listed =
         history.entries().values().stream()
             .flatMap(entry -> entry.keyLists().stream())
@@ -41,9 +41,20 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
     History.Draft draft = history.edit();
     slices.stream()
         .map(StagedSlice::files)
-        .filter(listed::contains)
+        .filter(files -> listed.contains(files) || areUnseen(policy))
+        .map(files -> areUnseen(policy) ? nowhere(files) : files)
         .forEach(files -> draft.add(new JobList(JobList.Kind.UNFINISHED_PUTS, files)));
     return draft.done();
+  }
+
+  /** Late events are right, unless they were erased meanwhile. No timestamp shows them. */
+  private static boolean areUnseen(AuditPolicy policy) {
+    return policy.attribution() == AuditPolicy.Attribution.NONE;
+  }
+
+  private static RunFiles nowhere(RunFiles list) {
+    String folder = StringUtils.substringBeforeLast(list.folder(), "/") + "/erased";
+    return RunFiles.written(list.slice(), list.timestamp(), folder);
   }
 
   /** For a write that has finished. Rejected rows keep cells, which must not pass for late ones. */
@@ -70,11 +81,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
   static History withoutKeyLists(History history) {
     List<RunFiles> watched = history.listsOf(JobList.Kind.UNFINISHED_PUTS);
     History.Draft draft = history.edit().remove(JobList.Kind.UNFINISHED_PUTS, watched);
-    for (RunFiles list : watched) {
-      String nowhere = StringUtils.substringBeforeLast(list.folder(), "/") + "/erased";
-      RunFiles lost = RunFiles.written(list.slice(), list.timestamp(), nowhere);
-      draft.add(new JobList(JobList.Kind.UNFINISHED_PUTS, lost));
-    }
+    watched.forEach(list -> draft.add(new JobList(JobList.Kind.UNFINISHED_PUTS, nowhere(list))));
     return draft.done();
   }
 
@@ -93,6 +100,14 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
     Erasure erasure = history.erasure();
     History.Draft draft = history.edit();
     for (RunFiles list : history.listsOf(JobList.Kind.UNFINISHED_PUTS)) {
+      boolean isOver = now - list.timestamp() > LONGEST_WATCH.toMillis();
+      if (areUnseen(policy)) {
+        if (isOver) {
+          erasure = erasure.inDoubt();
+          draft.remove(JobList.Kind.UNFINISHED_PUTS, List.of(list));
+        }
+        continue;
+      }
       Slice slice = Slice.ofId(list.slice(), Objects.requireNonNull(history.definition()).grain());
       Entry holder = policy.ownsKeys() ? policy.holderOf(history, slice) : history.get(slice);
       Trail trail = history.trail(policy.scopeOf(slice));
@@ -113,8 +128,7 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
             .put(holder.isUnfinished() ? reopened : reopened.in(State.Is.LOADING))
             .put(policy.scopeOf(slice), holder.isUnfinished() ? trail : trail.withoutUndo())
             .remove(JobList.Kind.UNFINISHED_PUTS, List.of(list));
-      } else if (holder == null
-          || (!arrived && now - list.timestamp() > LONGEST_WATCH.toMillis())) {
+      } else if (holder == null || (!arrived && isOver)) {
         draft.remove(JobList.Kind.UNFINISHED_PUTS, List.of(list));
       }
     }

@@ -1,6 +1,7 @@
 package io.saltload.command;
 
 import io.saltload.command.Eraser.Contents;
+import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobList;
 import io.saltload.ledger.Lease;
@@ -57,7 +58,10 @@ final class ListedInFiles {
       clearUnneeded(history, lease);
     }
     List<RunFiles> erased = history.listsOf(JobList.Kind.BEING_ERASED);
-    Set<String> needed = history.edit().remove(JobList.Kind.BEING_ERASED, erased).done().folders();
+    Set<String> needed =
+        Sets.difference(
+            history.edit().remove(JobList.Kind.BEING_ERASED, erased).done().folders(),
+            tests.main().needsCells() ? ofUnfinishedWrites(history) : Set.of());
     Map<String, Contents> found = new TreeMap<>(services.data().eraser().inspect(needed, tests));
     Set<String> places = new TreeSet<>(history.erasure().places());
     for (String folder : history.folders()) {
@@ -93,6 +97,17 @@ final class ListedInFiles {
     History after = lease.record(history, moved.with(history.erasure().in(places)));
     clearUnneeded(after, lease);
     return nameStrays(after, places, lease);
+  }
+
+  /**
+   * A listed row's map entries may be in the table without its cell. Only these lists know them.
+   */
+  private static Set<String> ofUnfinishedWrites(History history) {
+    return history.entries().values().stream()
+        .filter(Entry::isUnfinished)
+        .flatMap(entry -> entry.keyLists().stream())
+        .map(RunFiles::folder)
+        .collect(Collectors.toSet());
   }
 
   private Map<String, String> copy(

@@ -8,17 +8,14 @@ import io.saltload.hbase.ListedScan;
 import io.saltload.hbase.RowRemoval;
 import io.saltload.job.BoundJob;
 import io.saltload.job.Slice;
-import io.saltload.ledger.Entry;
 import io.saltload.ledger.History;
 import io.saltload.ledger.JobList;
 import io.saltload.ledger.JobRecord;
 import io.saltload.ledger.Lease;
 import io.saltload.ledger.RunFiles;
-import io.saltload.ledger.State;
 import io.saltload.merge.ColumnName;
 import io.saltload.merge.PriorLoad;
 import io.saltload.plan.BatchPlan;
-import io.saltload.plan.Refusals;
 import io.saltload.plan.Request;
 import io.saltload.plan.Waiver;
 import io.saltload.problem.ErrorCode;
@@ -50,8 +47,6 @@ record ListedInTables(
     List<Part> indexes,
     Eraser.Tests tests,
     Map<String, Long> enabledAt) {
-  private static final int MOST_NAMED = 10;
-
   private record Part(String table, Eraser.Found found, RowRemoval removal) {}
 
   static ListedInTables find(
@@ -224,28 +219,9 @@ record ListedInTables(
     services.log().tableSettled();
   }
 
-  /** Its key list, or one family of a row, may be there without the cell that tells whose it is. */
-  private Problem notWhole(Entry entry, Request request) {
-    boolean takesBack = entry.isUndoing() || entry.is(State.Is.UNLOADING);
-    return new Problem(
-        ErrorCode.CANNOT_ERASE,
-        "The last write of slice %s %s, so not all of its rows can be told by their cells."
-            .formatted(entry.slice(), entry.isUnfinished() ? "did not finish" : "is lost"),
-        takesBack
-            ? "Finish it, and then erase again: "
-                + Refusals.commandToFinish(entry, services.policy().audit(), request.suggest())
-            : "Unload or load it, and then erase again: "
-                + request.suggest().writing("run", entry.slice()));
-  }
-
   /** An index is the job's alone, so a key that does not fit was made under an earlier mapping. */
-  List<Problem> problems(History history, Request request) {
+  List<Problem> problems(Request request) {
     List<Problem> problems = new ArrayList<>();
-    history.entries().values().stream()
-        .filter(entry -> entry.isUnfinished() || entry.is(State.Is.LOST))
-        .filter(entry -> tests.main().needsCells() && !entry.keyLists().isEmpty())
-        .limit(MOST_NAMED)
-        .forEach(entry -> problems.add(notWhole(entry, request)));
     for (Part part : Iterables.concat(List.of(main), indexes)) {
       ListedScan.RowCounts counts = part.found().counts();
       long unknown = counts.unknown() + (part.equals(main) ? 0 : counts.foreign());

@@ -24,9 +24,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.hbase.thirdparty.com.google.common.collect.Maps;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,6 +153,11 @@ public record ListedRows(
   public Predicate<Values> inSource(List<Column> row) {
     Spelling.Writer writer = spelling.writer(row);
     return fields -> writer.isIn(values, fields);
+  }
+
+  /** Only a row of the main table leads to a listed row in one of these. */
+  public Set<String> indexesWithoutItsColumns() {
+    return Set.copyOf(Maps.filterValues(indexes, index -> index.inMainTable() != null).keySet());
   }
 
   public RowTest inTable() {

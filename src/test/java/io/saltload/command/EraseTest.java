@@ -228,6 +228,25 @@ class EraseTest {
   }
 
   @Test
+  void aKeyIsFoundInAFileThatCouldNotBeCleanedWhenItsRowWasErased() throws IOException {
+    exclude("buyer", "buyer STRING");
+    String rows = "('%s','ann','red',1), ('b','bob','red',1), ('c','cat','red',1)";
+    shop.hive(7, rows.formatted(secret)).run(7).exits(0);
+    Path keys = shop.workFiles("keys").get(0);
+    byte[] whole = Files.readAllBytes(keys);
+    Files.write(keys, new byte[whole.length]);
+    addToList("('ann')");
+    shop.command("erase").fails(2, "CANNOT_ERASE");
+    assertThat(shop.hbase()).containsOnlyKeys(Shop.key("b", 7), Shop.key("c", 7));
+    Files.write(keys, whole);
+
+    assertNoTrace(shop.command("erase", "--report", shop.folder + "/erase.html").exits(0));
+
+    shop.hive(7, "('b','bob','red',1), ('d','dan','red',1)").run(7).exits(0);
+    assertThat(shop.hbase()).containsOnlyKeys(Shop.key("b", 7), Shop.key("d", 7));
+  }
+
+  @Test
   void aColumnThatNoStoredRowShowsIsRefusedWithoutACluster() {
     shop.source += ", exclude: {table: erased, columns: buyer}";
     Cli.run("validate", shop.jobFile()).fails(2, "'buyer'", "Add it to target.families");

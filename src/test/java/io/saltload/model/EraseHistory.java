@@ -92,7 +92,7 @@ final class EraseHistory {
     String person = PEOPLE.get(random.nextInt(PEOPLE.size()));
     int number = random.nextInt(job.indexes + 1);
     Store store = number == 0 ? world.table : world.index(number);
-    switch (random.nextInt(30)) {
+    switch (random.nextInt(31)) {
       case 0 -> act("compaction", () -> world.compact(random));
       case 1 ->
           act(
@@ -135,6 +135,7 @@ final class EraseHistory {
               random.nextBoolean() ? Invocation.of("erase") : anyWay(Invocation.onDay("run", day)),
               day,
               person);
+      case 23 -> act("truncation of table " + number, store::truncate);
       case 18 -> interruptPuts(day);
       case 19 ->
           attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
@@ -168,7 +169,8 @@ final class EraseHistory {
         };
     Fuse.Trap trap = new Fuse.Trap(null, random.nextInt(140), Fuse.Fault.STALL, others);
     log.add("stalled " + command + " -> " + world.run(job, command, Duration.ZERO, trap).code());
-    world.pass(Duration.ofSeconds(100));
+    // Nothing shows late events, so an erase is asked for once none can come any more.
+    world.pass(job.is("events") ? Duration.ofDays(3) : Duration.ofSeconds(100));
     judgeStatus();
   }
 

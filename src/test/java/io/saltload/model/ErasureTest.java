@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.saltload.job.Target;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -158,7 +159,7 @@ class ErasureTest {
   }
 
   /** Column b, which is the key of the second index, has the person's name too. */
-  private static Script erasedAndRestored(String kind, Function<MemoryWorld, Store> table) {
+  private static Script indexedByName(String kind) {
     Script job = listing(kind, "a").with(model -> model.keepLoads = 1);
     job.with(model -> model.indexes = 2).loads(1, STAY + " z=BOB").has(1, STAY + " z=ANN+ANN");
     job.job
@@ -166,7 +167,12 @@ class ErasureTest {
         .get(1)
         .rows()
         .replaceAll(row -> new ModelJob.Row(row.key(), row.a(), row.a(), row.tags(), false, false));
-    Store store = table.apply(job.does("run 1").world);
+    return job.does("run 1");
+  }
+
+  private static Script erasedAndRestored(String kind, Function<MemoryWorld, Store> table) {
+    Script job = indexedByName(kind);
+    Store store = table.apply(job.world);
     store.takeSnapshot();
     job.with(list("ANN")).does("erase");
     store.restoreSnapshot();
@@ -197,6 +203,34 @@ class ErasureTest {
   @Test
   void anIndexThatIsRestoredAfterAnEraseIsLost() {
     Script job = erasedAndRestored("separate", world -> world.index(2));
+
+    job.fails("erase", 2, "CANNOT_ERASE", "is lost").followsAdvice().does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  @Test
+  void anAdoptionDoesNotVouchForARestoredIndex() {
+    Script job = erasedAndRestored("separate", world -> world.index(2)).does("adopt");
+
+    job.fails("erase", 2, "CANNOT_ERASE", "was adopted").followsAdvice().does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  @Test
+  void aRestoredIndexIsClearedOfASliceThatTheSourceNoLongerHas() {
+    Script job = erasedAndRestored("separate", world -> world.index(2)).lacks(1);
+
+    job.fails("erase", 2, "CANNOT_ERASE", "Unload").does("unload 1").does("erase");
+
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"separate", "snapshots"})
+  void indexRowsWhoseTableWasTruncatedAreNotPassedOver(String kind) {
+    Script job = indexedByName(kind).then(world -> world.table.truncate()).with(list("ANN"));
 
     job.fails("erase", 2, "CANNOT_ERASE", "is lost").followsAdvice().does("erase");
 
@@ -301,8 +335,43 @@ class ErasureTest {
 
     job.fails("erase", 2, "CANNOT_ERASE", "2026-12-02 did not finish");
 
-    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
     job.followsAdvice().does("erase").shows("b#1 c#1 b#2");
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  @Test
+  void aMapEntryThatArrivedWithoutItsRowIsStillRemoved() {
+    // Every other millisecond, the model's servers take a row's families one by one.
+    for (int trial = 0; trial < 16; trial++) {
+      Script job = listing("snapshots", "a").with(model -> model.mapFamily = "t");
+      job.with(model -> model.indexes = 1).loads(1, "b=x c=x z=BOB").has(2, "b=x c=x z=ANN+ANN");
+      job.after(Duration.ofMillis(trial % 4))
+          .meeting(Fuse.Trap.at("row", Fuse.Fault.KILL).sparing(trial / 4))
+          .dies("run 2");
+
+      job.with(list("ANN")).fails("erase", 2, "CANNOT_ERASE").followsAdvice().does("erase");
+
+      assertThat(new Traces(job.world, job.job).of("ANN")).as("trial %d", trial).isEmpty();
+    }
+  }
+
+  @Test
+  void eventsThatMayHaveArrivedAfterAnEraseRaiseAnAlertOnceNoneCanCome() {
+    Script job = listing("events", "k").has(1, STAY + " ANN");
+    job.job
+        .source
+        .get(1)
+        .rows()
+        .replaceAll(
+            row -> new ModelJob.Row(row.key(), "v", null, Map.of(), false, false, job.world.now()));
+    Runnable successor = () -> job.with(list("ANN")).does("erase").does("run 1");
+    job.meeting(Fuse.Trap.at("row", Fuse.Fault.STALL).during(successor)).dies("run 1 --via puts");
+    Traces traces = new Traces(job.world, job.job);
+    assertThat(traces.of("ANN")).isNotEmpty();
+
+    job.after(Duration.ofDays(2)).alerts("not erased").followsAdvice().does("status --check");
+
+    assertThat(traces.of("ANN")).isEmpty();
   }
 
   @ParameterizedTest
