@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -341,18 +342,24 @@ class ErasureTest {
 
   @Test
   void aMapEntryThatArrivedWithoutItsRowIsStillRemoved() {
-    // Every other millisecond, the model's servers take a row's families one by one.
-    for (int trial = 0; trial < 16; trial++) {
-      Script job = listing("snapshots", "a").with(model -> model.mapFamily = "t");
-      job.with(model -> model.indexes = 1).loads(1, "b=x c=x z=BOB").has(2, "b=x c=x z=ANN+ANN");
-      job.after(Duration.ofMillis(trial % 4))
-          .meeting(Fuse.Trap.at("row", Fuse.Fault.KILL).sparing(trial / 4))
-          .dies("run 2");
+    Script job =
+        IntStream.range(0, 100)
+            .mapToObj(ErasureTest::killedAfterOneDelivery)
+            .filter(killed -> killed.world.table().containsKey("z t:ANN"))
+            .filter(killed -> killed.world.table().get("z d:a").value().equals("BOB"))
+            .findFirst()
+            .orElseThrow();
 
-      job.with(list("ANN")).fails("erase", 2, "CANNOT_ERASE").followsAdvice().does("erase");
+    job.with(list("ANN")).fails("erase", 2, "CANNOT_ERASE").followsAdvice().does("erase");
 
-      assertThat(new Traces(job.world, job.job).of("ANN")).as("trial %d", trial).isEmpty();
-    }
+    assertThat(new Traces(job.world, job.job).of("ANN")).isEmpty();
+  }
+
+  /** The load's time decides in which order the model's servers take rows and families. */
+  private static Script killedAfterOneDelivery(int delay) {
+    Script job = listing("snapshots", "a").with(model -> model.mapFamily = "t");
+    job.with(model -> model.indexes = 1).loads(1, "b=x c=x z=BOB").has(2, "b=x c=x z=ANN+ANN");
+    return job.after(Duration.ofMillis(delay)).killedHalfWay().dies("run 2");
   }
 
   @Test
