@@ -101,7 +101,7 @@ final class Exclusions {
           "If the list is being written, run again when that has ended. If those rows may come back, pass --accept unerase.");
     }
     if (listed == null) {
-      return was.listed() < 0 ? history : history.with(was.under(0, "none"));
+      return was.everHadAList() ? history.with(was.under(0, "none")) : history;
     }
     return history.with(was.under(size, listed.version()));
   }

@@ -130,6 +130,10 @@ final class UnknownRowSearch {
   /** Of the entries that answer for the slices, those that may have got erased rows back. */
   private List<Slice> restorable(TableAudit.Result found, History history, List<Slice> slices)
       throws IOException {
+    // Evidence costs two calls to the ledger, which a job without a list need not make.
+    if (!history.erasure().everHadAList()) {
+      return List.of();
+    }
     TableEvidence evidence = audit.evidence(found, List.of());
     return policy.holdersOf(history, slices).stream()
         .filter(

@@ -21,6 +21,10 @@ public record Erasure(
     long listed, String cleanOf, Map<String, Long> enabledAt, List<String> places) {
   public static final Erasure NONE = new Erasure(-1, "", Map.of(), List.of());
 
+  public boolean everHadAList() {
+    return listed >= 0;
+  }
+
   /** For a write under this list, which may put in rows that another had. */
   public Erasure under(long size, String version) {
     return version.equals(cleanOf)

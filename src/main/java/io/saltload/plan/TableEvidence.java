@@ -53,7 +53,7 @@ public record TableEvidence(
    * that the entry's key lists no longer have.
    */
   public boolean mayHaveErasedRowsBack(History history, Entry entry, Slice scope) {
-    return history.erasure().listed() >= 0
+    return history.erasure().everHadAList()
         && wasDisabledSince(history.trail(scope).probes(), entry.load().timestamp());
   }
 
