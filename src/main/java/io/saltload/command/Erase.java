@@ -116,6 +116,11 @@ public final class Erase {
     List<Problem> problems =
         new ArrayList<>(
             new UnerasableSlices(history, listed, services.policy().audit(), request).problems());
+    // A load under the list of the last proof has no listed row to deliver.
+    if (listed.values().size() > 0
+        && !found.history().erasure().cleanOf().equals(listed.version())) {
+      LatePuts.stillToCome(history, services.policy().audit(), request).ifPresent(problems::add);
+    }
     problems.addAll(tables.problems(request));
     problems.addAll(files.problems());
     if (lease != null) {

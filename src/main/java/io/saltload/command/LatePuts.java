@@ -14,12 +14,18 @@ import io.saltload.merge.ColumnName;
 import io.saltload.merge.PriorLoad;
 import io.saltload.plan.AuditPolicy;
 import io.saltload.plan.BatchPlan;
+import io.saltload.plan.Request;
 import io.saltload.plan.StagedSlice;
+import io.saltload.problem.ErrorCode;
+import io.saltload.problem.Problem;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -50,6 +56,23 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
   /** Late events are right, unless they were erased meanwhile. No timestamp shows them. */
   private static boolean areUnseen(AuditPolicy policy) {
     return policy.attribution() == AuditPolicy.Attribution.NONE;
+  }
+
+  /** What keeps an erase under a new list from being proof. */
+  static Optional<Problem> stillToCome(History history, AuditPolicy policy, Request request) {
+    return history.listsOf(JobList.Kind.UNFINISHED_PUTS).stream()
+        .filter(any -> areUnseen(policy))
+        .max(Comparator.comparingLong(RunFiles::timestamp))
+        .map(
+            last ->
+                new Problem(
+                    ErrorCode.CANNOT_ERASE,
+                    "A load of slice %s by Puts was interrupted. If it has only stalled, it can still deliver listed rows, and nothing would show them."
+                        .formatted(last.slice()),
+                    "After %s, run this again: %s"
+                        .formatted(
+                            Instant.ofEpochMilli(last.timestamp()).plus(LONGEST_WATCH),
+                            request.suggest().command("erase"))));
   }
 
   private static RunFiles nowhere(RunFiles list) {
@@ -103,7 +126,6 @@ record LatePuts(Ledger ledger, AuditPolicy policy, TargetReads table, IndexProbe
       boolean isOver = now - list.timestamp() > LONGEST_WATCH.toMillis();
       if (areUnseen(policy)) {
         if (isOver) {
-          erasure = erasure.inDoubt();
           draft.remove(JobList.Kind.UNFINISHED_PUTS, List.of(list));
         }
         continue;

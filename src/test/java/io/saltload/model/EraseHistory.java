@@ -92,7 +92,7 @@ final class EraseHistory {
     String person = PEOPLE.get(random.nextInt(PEOPLE.size()));
     int number = random.nextInt(job.indexes + 1);
     Store store = number == 0 ? world.table : world.index(number);
-    switch (random.nextInt(31)) {
+    switch (random.nextInt(33)) {
       case 0 -> act("compaction", () -> world.compact(random));
       case 1 ->
           act(
@@ -128,6 +128,9 @@ final class EraseHistory {
       case 15 -> undoAfterAnErase(day, person);
       case 16, 17 ->
           attempt(anyWay(Invocation.onRange("backfill", 1, DAYS).with("--batch", "" + day)));
+      case 18 -> interruptPuts(day);
+      case 19 ->
+          attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
       case 20 -> restoreToBeforeAnErase(number, store, person);
       case 21 -> attempt(Invocation.of(job.is("events") || job.is("changes") ? "erase" : "adopt"));
       case 22 ->
@@ -136,9 +139,7 @@ final class EraseHistory {
               day,
               person);
       case 23 -> act("truncation of table " + number, store::truncate);
-      case 18 -> interruptPuts(day);
-      case 19 ->
-          attempt(job.is("separate") ? Invocation.onDay("unload", day) : Invocation.of("erase"));
+      case 24, 25 -> act("two days pass", () -> world.pass(Duration.ofDays(2)));
       default -> {
         if (random.nextBoolean()) {
           write(day);
@@ -165,12 +166,14 @@ final class EraseHistory {
           settle(Invocation.of("erase"));
           write(day);
           settle(Invocation.onDay("run", day));
-          erased.removeIf(any -> command.has("puts"));
+          if (command.has("puts") && !job.is("events")) {
+            // The batch in hand may bring them back, which status must then report.
+            erased.clear();
+          }
         };
     Fuse.Trap trap = new Fuse.Trap(null, random.nextInt(140), Fuse.Fault.STALL, others);
     log.add("stalled " + command + " -> " + world.run(job, command, Duration.ZERO, trap).code());
-    // Nothing shows late events, so an erase is asked for once none can come any more.
-    world.pass(job.is("events") ? Duration.ofDays(3) : Duration.ofSeconds(100));
+    world.pass(Duration.ofSeconds(100));
     judgeStatus();
   }
 
@@ -351,7 +354,8 @@ final class EraseHistory {
     for (World.Outcome outcome = failure; outcome.exit() != 0; outcome = run(command, false)) {
       assertThat(hintsLeft--).as("the advice leads nowhere: %s", outcome.advice()).isPositive();
       Optional<Invocation> advised = Invocation.advisedBy(outcome.advice());
-      if (outcome.code().matches("CANNOT_UNDO|REJECTED_ROWS")) {
+      if (outcome.code().matches("CANNOT_UNDO|REJECTED_ROWS")
+          || outcome.advice().contains("can still deliver listed rows")) {
         return false;
       } else if (WAIVERS.containsKey(outcome.code())) {
         command = command.accepting(WAIVERS.get(outcome.code()));

@@ -362,20 +362,37 @@ class ErasureTest {
     return job.after(Duration.ofMillis(delay)).killedHalfWay().dies("run 2");
   }
 
-  @Test
-  void eventsThatMayHaveArrivedAfterAnEraseRaiseAnAlertOnceNoneCanCome() {
-    Script job = listing("events", "k").has(1, STAY + " ANN");
+  private static Script events(String rows) {
+    Script job = listing("events", "k").has(1, rows);
     job.job
         .source
         .get(1)
         .rows()
         .replaceAll(
             row -> new ModelJob.Row(row.key(), "v", null, Map.of(), false, false, job.world.now()));
-    Runnable successor = () -> job.with(list("ANN")).does("erase").does("run 1");
+    return job;
+  }
+
+  @Test
+  void anInterruptedLoadOfEventsUnderTheSameListLeavesTheProof() {
+    Script job = events(STAY + " ANN").with(list("ANN")).does("run 1").does("erase");
+
+    job.killedHalfWay().dies("backfill 1 1 --reload --via puts").does("erase");
+
+    job.does("run 1").does("status --check");
+  }
+
+  @Test
+  void anEraseIsNoProofWhileEventsCanStillArrive() {
+    Script job = events(STAY + " ANN");
+    Runnable successor =
+        () -> job.with(list("ANN")).fails("erase", 2, "CANNOT_ERASE", "After 20").does("run 1");
     job.meeting(Fuse.Trap.at("row", Fuse.Fault.STALL).during(successor)).dies("run 1 --via puts");
     Traces traces = new Traces(job.world, job.job);
     assertThat(traces.of("ANN")).isNotEmpty();
 
+    job.alerts("not erased").fails("erase", 2, "CANNOT_ERASE").alerts("not erased");
+    assertThat(traces.of("ANN")).isEmpty();
     job.after(Duration.ofDays(2)).alerts("not erased").followsAdvice().does("status --check");
 
     assertThat(traces.of("ANN")).isEmpty();
